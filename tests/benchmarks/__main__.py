@@ -19,11 +19,12 @@ import geoclust as gc
 from geoclust.zoning.neighbours import neighbours
 from tests.qgis.profile import ENVIRONMENT, Profile
 
+from . import interfaces
 from .data import wells
 from .timing import seconds
 from .trees import TABLES, scaled
 
-QGIS_JOBS = [("run", 300, 12), ("run", 5000, 12), ("grade", 100_000, 12), ("grade", 100_000, 20)]
+QGIS_JOBS = [("grade", 100_000, 12), ("grade", 100_000, 20)]
 
 
 def method_jobs():
@@ -50,14 +51,6 @@ def method_jobs():
         "scikit-fuzzy",
         lambda: skfuzzy.cmeans(z_scores().T, 7, 2, 1e-4, 1000, seed=0),
     )
-    saved = gc.cluster_wells(frame, n_clusters=7)
-    for name, job in {
-        "k-means": lambda: gc.kmeans(frame, n_clusters=7),
-        "optimal partition": lambda: gc.optimal_partition(frame, n_clusters=7),
-        "Ward with evidence": lambda: gc.cluster_wells(frame, evidence=True),
-        "assign": lambda: gc.assign(frame, saved),
-    }.items():
-        yield f"method: {name}, 20,000 wells", job, None, None
 
 
 def zone_jobs():
@@ -102,23 +95,10 @@ def file_jobs(folder):
         gc.write_layers(output, wells=gc.attach(frame, gc.grey_grade(frame)))
 
     yield "command line: --help", command("--help"), None, None
-    for size, columns in ((300, 12), (5000, 12), (200_000, 20)):
-        wells(size, columns, seed=1).to_file(path := folder / f"{size}.gpkg")
-        if size <= 5000:
-            yield (
-                f"command line: run, {size:,} wells",
-                fresh(command("run", path, "-o", output, "--overwrite")),
-                None,
-                None,
-            )
-            continue
-        copy = ("geopandas read and write", fresh(lambda p=path: gpd.read_file(p).to_file(output)))
-        yield f"read, grade, write, {size:,} × {columns}", fresh(lambda p=path: grade(p)), *copy
-        yield (
-            f"command line: grade, {size:,} × {columns}",
-            fresh(command("grade", path, "-o", output)),
-            *copy,
-        )
+    wells(200_000, 20, seed=1).to_file(path := folder / "wells.gpkg")
+    copy = ("geopandas read and write", fresh(lambda: gpd.read_file(path).to_file(output)))
+    yield "read, grade, write, 200,000 × 20", fresh(lambda: grade(path)), *copy
+    yield "command line: grade, 200,000 × 20", fresh(command("grade", path, "-o", output)), *copy
     wells(200_000, 20, seed=3).drop(columns="geometry").to_csv(
         csv := folder / "lab.csv", index=False
     )
@@ -144,10 +124,10 @@ def qgis_timings(folder, wanted):
         if wanted in name and ENVIRONMENT:
             wells(size, columns, seed=2).to_file(path := folder / f"qgis{size}.gpkg")
             done = Profile(folder / f"{tool}{size}x{columns}").run(
-                "python", Path(__file__).with_name("inside_qgis.py"), tool, path
+                "python", Path(__file__).with_name("inside_qgis.py"), "beside_a_copy", tool, path
             )
             ours, theirs = json.loads(done.stdout.splitlines()[-1])
-            yield name, ours, "QGIS copy in Python" if tool == "grade" else None, theirs
+            yield name, ours, "QGIS copy in Python", theirs
 
 
 def timings(folder, wanted):
@@ -166,7 +146,11 @@ def other_rows(wanted):
 
 
 def main(wanted=""):
-    tables = [rows() for name, rows in TABLES.items() if wanted in name]
+    tables = [
+        rows()
+        for name, rows in (TABLES | {"interfaces": interfaces.rows}).items()
+        if wanted in name
+    ]
     if not (wanted and tables):
         tables.append(other_rows(wanted))
     for rows in tables:

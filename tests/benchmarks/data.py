@@ -61,3 +61,26 @@ HARD = {
     "no structure, 60 columns": lambda rng, size: rng.normal(size=(size, 60)),
     "one huge outlier": lambda rng, size: np.vstack([_logs(size - 1), np.full(12, 1e6)]),
 }
+
+
+def archive(size, seed=21):
+    """As an agency keeps them: in degrees, in well fields, with names, gaps and "<" cells.
+
+    The water changes from patch to patch, and one well in seven is unlike its neighbours.
+    """
+    rng = np.random.default_rng(seed)
+    fields = rng.random((40, 2)) * [3, 2] + [113, 35]
+    places = fields[rng.integers(0, 40, size)] + rng.normal(0, 0.15, (size, 2))
+    patch = np.argmin([np.hypot(*(places - each).T) for each in fields[:15]], axis=0)
+    kind = np.where(rng.random(size) < 1 / 7, rng.integers(0, 5, size), patch % 5)
+    names = [*list(TYPICAL)[:9], "Fe", "Mn", "As", "Pb"]
+    logs = rng.normal(0, 0.6, (5, len(names)))[kind] + rng.normal(0, 0.35, (size, len(names)))
+    table = {"well": [f"W{number:06d}" for number in range(size)]}
+    table["depth_m"] = rng.gamma(3, 30, size).round(1)
+    table["pH"] = rng.normal(7.5, 0.35, size).round(2)
+    for name, column in zip(names, logs.T, strict=True):
+        values = (TYPICAL[name] * np.exp(column)).round(5)
+        table[f"{name}_mgL"] = np.where(rng.random(size) < 0.003, np.nan, values)
+        if name in ("As", "Pb"):
+            table[f"{name}_mgL"] = np.where(values < 0.001, "<0.001", values.astype(str))
+    return gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(*places.T), crs=4490)

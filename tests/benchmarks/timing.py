@@ -1,6 +1,8 @@
-"""How a job is timed."""
+"""How a job is timed and its memory measured."""
 
+import re
 import time
+from pathlib import Path
 
 
 def seconds(job):
@@ -11,3 +13,10 @@ def seconds(job):
         job()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def peak_gb():
+    """Of this process, on Linux. getrusage would count the peak of the one that started it."""
+    status = Path("/proc/self/status")
+    found = status.exists() and re.search(r"VmHWM:\s*(\d+)", status.read_text())
+    return int(found[1]) * 1024 / 1e9 if found else float("nan")

@@ -1,10 +1,8 @@
 """Trees beside their compiled peers: time, peak memory, and whether the trees are the same."""
 
-import re
 from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 
 import fastcluster
 import numpy as np
@@ -16,7 +14,7 @@ from scipy.spatial.distance import pdist
 import geoclust as gc
 
 from .data import HARD, IDAHO, wells
-from .timing import seconds
+from .timing import peak_gb, seconds
 
 FUZZY = {"fuzzy, Euclidean": "euclidean", "fuzzy, city-block": "cityblock"}
 LINKAGES = ("ward", "average", "complete", "centroid", "median", "single")
@@ -82,9 +80,7 @@ def fastest(timings):
 def measure(build, method, kind, size):
     table, trees = table_of(kind, size), deque(maxlen=1)
     took = seconds(lambda: trees.append(build(table, method, kind is None)))
-    status = Path("/proc/self/status")
-    peak = int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) if status.exists() else np.nan
-    return took, peak * 1024 / 1e9, trees[0]
+    return took, peak_gb(), trees[0]
 
 
 def alone(*job):
