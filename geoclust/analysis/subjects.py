@@ -83,7 +83,7 @@ class Subjects:
             order=(kept.cumsum() - 1)[self.order[kept[self.order]]],
             strength=self.strength[kept],
             left_out=left_out,
-            values=Table((name, values[kept]) for name, values in self.values.items()),
+            values=self.values.take(kept),
             notes=[
                 *self.notes,
                 _("Rows left out for {reason}: {count}.", reason=reason, count=(~kept).sum()),

@@ -25,13 +25,20 @@ class Table(dict[str, NDArray[Any]]):
         """Add a column named by the user, who may have chosen a name that is taken."""
         self[unused_name(name, self)] = values
 
+    @property
+    def size(self) -> int:
+        return max(map(len, self.values()), default=0)
+
+    def take(self, rows: NDArray[Any]) -> "Table":
+        return Table((name, values[rows]) for name, values in self.items())
+
     def __repr__(self) -> str:
         return self.text()
 
     def text(self, most_rows: int = 40) -> str:
         columns = [_printed_column(name, values[:most_rows]) for name, values in self.items()]
         lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-        hidden = max(map(len, self.values()), default=0) - most_rows
+        hidden = self.size - most_rows
         return "\n".join(lines + [_("and {count} more rows", count=hidden)] * (hidden > 0))
 
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import shapely
 from numpy.typing import NDArray
 
+from ..analysis.table import Table
 from ..arrays import Integers, Matrix
 from ..language import _, listing
 from ..record import KEY, Record
@@ -110,6 +111,13 @@ def layer_of_columns(table: Mapping[str, Any]) -> Layer:
         return layer
     geometry = pa.chunked_array([shapely.to_wkb(table.shapes)], pa.binary())
     return replace(layer, geometry=geometry, crs=table.ground.crs)
+
+
+def layer_of_samples(table: Table, notes: list[str]) -> Layer:
+    """Whole numbers stay 64 bits wide, as a script that goes on to multiply them expects."""
+    fields = {name: to_arrow(values) for name, values in table.items()}
+    fields |= {n: each.cast(pa.int64()) for n, each in fields.items() if each.type == pa.int32()}
+    return Layer(pa.table(fields), attrs=table.attrs, notes=tuple(notes))
 
 
 def to_arrow(values: Any) -> pa.Array:

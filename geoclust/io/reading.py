@@ -8,12 +8,11 @@ from tempfile import TemporaryDirectory
 
 from ..errors import InputError
 from ..language import _, listing
-from . import gdal, geopackage, joining, positions, shapefile
-from .layer import Layer, Source
-from .tables import grids
-from .tables import reading as tables
-
-_TABLES = (*grids.TEXT_SUFFIXES, *grids.WORKBOOK_SUFFIXES)
+from ..tables import grids, long_form
+from ..tables.reading import read_table
+from . import gdal, geopackage, placing, shapefile
+from .layer import Layer, Source, layer_of_samples
+from .workbooks import read_workbook
 
 
 def read_layer(
@@ -37,9 +36,9 @@ def read_layer(
             raise InputError(
                 _("An id column is for joining sheets, or a layer of wells:"), join="wells.gpkg"
             )
-        return positions.place(read, x, y, crs)
-    wells = positions.place(_read(join, join_layer, [], None, None), x, y, crs)
-    return joining.locate(read, wells, on, Path(join).name)
+        return placing.place(read, x, y, crs)
+    wells = placing.place(_read(join, join_layer, [], None, None), x, y, crs)
+    return placing.locate(read, wells, on, Path(join).name)
 
 
 def read_boundary(name: str, layer: str | None, beside: Path) -> Layer:
@@ -64,18 +63,27 @@ def _read(
         if suffix == ".zip":
             with TemporaryDirectory() as folder:
                 read = _read(_unpacked(file, layer, Path(folder)), None, sheets, encoding, on)
-        elif suffix in _TABLES:
-            read = tables.read(file, sheets or ([layer] if layer else []), encoding, on)
+        elif suffix in grids.SUFFIXES:
+            sheets = sheets or ([layer] if layer else [])
+            read = layer_of_samples(*read_table(file, sheets, encoding, on, read_workbook))
         elif suffix == gdal.SHAPEFILE:
             read = shapefile.read(gdal.literal(file), encoding)
         elif suffix == gdal.GEOPACKAGE:
-            return tables.widened(geopackage.read(gdal.literal(file), layer))
+            return _widened(geopackage.read(gdal.literal(file), layer))
         else:
             name, notes = gdal.choose_layer(gdal.literal(file), layer)
-            read = tables.widened(
+            read = _widened(
                 replace(gdal.read(file, layer=name, encoding=encoding), notes=tuple(notes))
             )
     return replace(read, sources=(Source(file, None),))
+
+
+def _widened(layer: Layer) -> Layer:
+    """With one row per sample, if it had one per result."""
+    if layer.geometry is not None or not long_form.is_long(layer):
+        return layer
+    wide = layer_of_samples(*long_form.to_samples(layer.fields.to_pydict()))
+    return replace(layer, fields=wide.fields, key=None, notes=layer.notes + wide.notes)
 
 
 def _unpacked(archive: Path, wanted: str | None, folder: Path) -> Path:
@@ -87,7 +95,7 @@ def _unpacked(archive: Path, wanted: str | None, folder: Path) -> Path:
         raise OSError(error) from error
     files = sorted(file for file in folder.rglob("*") if not file.name.startswith("."))
     spatial = [f for f in files if f.suffix.lower() in (gdal.SHAPEFILE, gdal.GEOPACKAGE, ".gdb")]
-    found = spatial or [file for file in files if file.suffix.lower() in _TABLES]
+    found = spatial or [file for file in files if file.suffix.lower() in grids.SUFFIXES]
     fitting = [
         file for file in found if wanted is None or file.stem.casefold() == wanted.casefold()
     ]

@@ -7,12 +7,11 @@ from types import ModuleType
 
 from ..errors import InputError
 from ..language import _, listing
-from . import gdal, geopackage, shapefile
+from . import gdal, geopackage, shapefile, spreadsheets
 from .layer import Layer, Source
-from .tables import writing as tables
 
 _FORMATS: dict[str, ModuleType] = {gdal.GEOPACKAGE: geopackage, gdal.SHAPEFILE: shapefile}
-_FORMATS |= dict.fromkeys(tables.SUFFIXES, tables)
+_FORMATS |= dict.fromkeys(spreadsheets.SUFFIXES, spreadsheets)
 
 
 def check_target(
@@ -24,7 +23,7 @@ def check_target(
         raise InputError(
             _('"{file}" must end in one of: {suffixes}.', file=path, suffixes=listing(_FORMATS))
         )
-    require_folder(file if writer is tables else gdal.literal(file))
+    require_folder(file if writer is spreadsheets else gdal.literal(file))
     for source in sources:
         touched = (each for each in writer.files_of(file, names) if each.exists())
         if not (source.file.exists() and any(map(source.file.samefile, touched))):

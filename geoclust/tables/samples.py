@@ -1,13 +1,20 @@
 """Which rows of an export with one row per result belong to one sample."""
 
 import re
+from itertools import islice
 from typing import Any
 
-from ...chemistry.coordinates import axis_of
-from ...chemistry.flags import holds_flags
-from ...chemistry.units import concentration_unit, plain
-from ...errors import InputError
-from ...language import _, listing
+import numpy as np
+from numpy.typing import NDArray
+
+from ..analysis.table import Table
+from ..arrays import Integers, Mask
+from ..chemistry.coordinates import axis_of
+from ..chemistry.flags import holds_flags
+from ..chemistry.units import concentration_unit, plain
+from ..errors import InputError
+from ..language import _, listing
+from .grouping import grouped, is_repeat, known, varies
 from .roles import SAMPLE_ROLES, role_of
 
 # These tell two analyses of one sample apart, and never two samples.
@@ -19,12 +26,10 @@ _ABOUT_A_RESULT = re.compile(
 _DATE = r"\d{4}[-/.年]\d\d?|\d\d?[-/.]\w+[-/.]\d{2,4}"
 
 
-def require_no_stray_qualifiers(frame: Any, has_units: bool) -> None:
+def require_no_stray_qualifiers(export: Table, has_units: bool) -> None:
     """Units or flags under an unknown name would be lost, and change what the numbers mean."""
-    for name in frame:
-        if role_of(name) or frame[name].dtype.kind != "O":
-            continue
-        texts = [str(cell) for cell in frame[name].dropna().unique()[:100]]
+    for name in (name for name in export if not role_of(name)):
+        texts = list(islice((c for c in dict.fromkeys(export[name]) if isinstance(c, str)), 100))
         units = sum(len(text) < 20 and bool(concentration_unit(text)) for text in texts)
         if holds_flags(texts) or (not has_units and units and 3 * units >= len(texts)):
             raise InputError(
@@ -36,63 +41,60 @@ def require_no_stray_qualifiers(frame: Any, has_units: bool) -> None:
             )
 
 
-def with_ids(frame: Any, keys: list[str], kinds: Any, needed: Any) -> Any:
+def with_ids(export: Table, keys: list[str], kinds: Integers, needed: Mask) -> Table:
     """With an id that is written once, at the top of its results, given to each of them."""
     ids = [key for key in keys if role_of(key) in ("sample", "site")]
-    named = frame[ids].notna().any(axis=1)
+    named = np.any([known(export[key]) for key in ids], axis=0)
     nameless = ~named & needed
     if not ids or not nameless.any():
-        return frame
-    blocks, filled = named.cumsum(), frame.copy()
-    starts = frame[keys].notna().any(axis=1)
-    for name in frame:
-        if name in keys or (not role_of(name) and frame[name][~starts].isna().all()):
-            filled[name] = frame[name].groupby(blocks).ffill()
-    results = filled[keys].assign(_kind=kinds)
+        return export
+    filled, rows = Table(export), np.arange(len(named))
+    starts = np.any([known(export[key]) for key in keys], axis=0)
+    for name, column in export.items():
+        if name in keys or (not role_of(name) and not known(column)[~starts].any()):
+            filled[name] = column[np.maximum.accumulate(np.where(known(column) | named, rows, 0))]
     if (
-        not named.iloc[0]
-        or frame[named].duplicated(keys).any()
-        or (results.duplicated() & nameless).any()
+        not named[0]
+        or is_repeat(*(export[key][named] for key in keys)).any()
+        or (is_repeat(*(filled[key] for key in keys), kinds) & nameless).any()
     ):
         raise InputError(
             _(
                 'Some results have no id in "{column}", and it is unclear whose they are: '
                 "rows {rows}.",
                 column=ids[0],
-                rows=listing(frame.index[nameless] + 1, most=5),
+                rows=listing(rows[nameless] + 1, most=5),
             )
         )
     return filled
 
 
-def completed_keys(frame: Any, keys: list[str], kinds: Any) -> list[str]:
+def completed_keys(export: Table, keys: list[str], kinds: Integers) -> list[str]:
     """With the columns that show results of one kind to be of different samples."""
+    keys, unclear = list(keys), []
+    rows = grouped(*(export[key] for key in keys))
     others = [
         name
-        for name in frame
+        for name in export
         if name not in keys
         and role_of(name) in (None, *SAMPLE_ROLES)
         and not _ABOUT_A_RESULT.search(plain(name))
+        and varies(export[name], rows)
     ]
-    if not others:
-        return keys
-    keys, unclear = list(keys), []
-    rows = _numbered(frame, keys)
-    others = [name for name in others if _varies(frame[name], [rows])]
-    for name in sorted(others, key=lambda name: not _names_a_sample(frame[name])):
-        column = frame[name]
+    for name in sorted(others, key=lambda name: not _names_a_sample(name, export[name])):
+        column = export[name]
         has_id = any(role_of(key) in ("sample", "site") for key in keys)
         is_place = role_of(name) == "site" or axis_of(name) in ("longitude", "latitude")
-        splits = _varies(column, [rows, kinds]) or (
-            _varies(column, [rows]) and (is_place or (not has_id and _varies(column, [kinds])))
+        splits = varies(column, grouped(rows, kinds)) or (
+            varies(column, rows) and (is_place or (not has_id and varies(column, kinds)))
         )
-        if splits and (_names_a_sample(column) or _heads_samples(column, rows, kinds)):
+        if splits and (_names_a_sample(name, column) or _heads_samples(column, rows, kinds)):
             keys.append(name)
-            rows = _numbered(frame, keys)
+            rows = grouped(rows, column)
         elif splits:
             unclear.append(name)
     for name in unclear:
-        if _varies(frame[name], [rows]):
+        if varies(export[name], rows):
             raise InputError(
                 _(
                     'Results with the same {columns} differ in "{column}". If it tells samples '
@@ -104,21 +106,13 @@ def completed_keys(frame: Any, keys: list[str], kinds: Any) -> list[str]:
     return keys
 
 
-def _numbered(frame: Any, keys: list[str]) -> Any:
-    return frame.groupby(keys, dropna=False, sort=False).ngroup()
+def _names_a_sample(name: str, column: NDArray[Any]) -> bool:
+    is_dated = all(re.match(_DATE, str(cell)) for cell in column[known(column)][:50])
+    return bool(role_of(name) or axis_of(name) or is_dated)
 
 
-def _varies(column: Any, within: list[Any]) -> bool:
-    return bool(column.groupby(within).nunique().max() > 1)
-
-
-def _names_a_sample(column: Any) -> bool:
-    first = column.dropna().head(50).astype(str)
-    return bool(role_of(column.name) or axis_of(column.name) or first.str.match(_DATE).all())
-
-
-def _heads_samples(column: Any, rows: Any, kinds: Any) -> bool:
+def _heads_samples(column: NDArray[Any], rows: Integers, kinds: Integers) -> bool:
     """Whether its values head sets of several analytes, each of which is there once."""
-    groups = kinds.groupby([rows, column])
-    distinct = groups.nunique()
-    return bool(column.notna().all() and distinct.equals(groups.size()) and distinct.min() > 1)
+    sets = grouped(rows, column)
+    is_once = not is_repeat(sets, kinds).any()
+    return bool(known(column).all() and is_once and np.bincount(sets).min() > 1)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, TypeAlias
 
-from ...chemistry.cells import is_measurement, is_unquantified
-from ...chemistry.coordinates import axis_of
-from ...chemistry.headers import read_header
-from ...chemistry.units import plain, split_unit
-from ...errors import InputError
-from ...formats.names import unused_name
-from ...language import _, listing
+from ..chemistry.cells import is_measurement, is_unquantified
+from ..chemistry.coordinates import axis_of
+from ..chemistry.headers import read_header
+from ..chemistry.units import plain, split_unit
+from ..errors import InputError
+from ..formats.names import unused_name
+from ..language import _, listing
 from . import captions
 from .grids import Grid, Merge, Row
 from .roles import role_of

@@ -3,13 +3,12 @@
 import csv
 import io
 from collections.abc import Sequence
-from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from ...errors import InputError
-from ...language import _
-from ...standards.sheet import guess_encoding
+from ..errors import InputError
+from ..language import _
+from ..standards.sheet import guess_encoding
 
 Row: TypeAlias = Sequence[Any]
 Grid: TypeAlias = Sequence[Row]
@@ -18,6 +17,7 @@ Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
 _SEPARATORS = "\t;|,"
 _LINES_SAMPLED = 200
 
@@ -70,24 +70,3 @@ def _separator(lines: list[str]) -> str:
         for each in _SEPARATORS
         if shares[each] >= 0.95 * max(shares.values()) > 0 or each == ","
     )
-
-
-def read_workbook(path: Path) -> dict[str, Sheet]:
-    """The sheets that hold anything."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    # ODS has no merged ranges to load.
-    has_merges, sheets = path.suffix.lower() != ".ods", {}
-    # The versions that run on Python 3.10 always load them, and later ones must be asked.
-    must_ask = "load_merged_cells" in signature(CalamineWorkbook.get_sheet_by_name).parameters
-    options = {"load_merged_cells": has_merges} if must_ask else {}
-    try:
-        with CalamineWorkbook.from_path(path) as book:
-            for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name, **options)
-                grid = sheet.to_python(skip_empty_area=False)
-                if any(cell != "" for row in grid for cell in row):
-                    sheets[name] = Sheet(grid, (has_merges and sheet.merged_cell_ranges) or ())
-    except CalamineError as error:
-        raise OSError(error) from error
-    return sheets

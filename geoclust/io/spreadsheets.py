@@ -13,20 +13,20 @@ import pyarrow as pa
 import shapely
 from pyproj import CRS
 
-from ... import record
-from ...chemistry.cells import is_measurement
-from ...chemistry.coordinates import (
+from .. import record
+from ..chemistry.cells import is_measurement
+from ..chemistry.coordinates import (
     CRS_COLUMN,
     GEOMETRY_COLUMNS,
     coordinate_columns,
     read_coordinates,
 )
-from ...errors import InputError
-from ...formats.names import unused_name
-from ...language import _, listing
-from ...record import sidecar_of
-from ..layer import Layer
-from ..swap import beside, stale_tables, swap_in
+from ..errors import InputError
+from ..formats.names import unused_name
+from ..language import _, listing
+from ..record import sidecar_of
+from .layer import Layer
+from .swap import beside, stale_tables, swap_in
 
 SUFFIXES = (".csv", ".xlsx")
 _FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)

@@ -2,7 +2,7 @@
 
 import re
 
-from ...chemistry.units import plain
+from ..chemistry.units import plain
 
 # Matched against a header's letters alone. The long ones are the Water Quality Portal's.
 ROLES = {
@@ -33,6 +33,10 @@ ROLES = {
     "time": "activitystarttime(time)?|(sample)?(time|tm)",
     "depth": "(sample)?depthm?|(采样)?深度",
 }
+ID_NAME = re.compile(
+    r"(?:^|[\W_])(?:id|code|no|name|nm|identifier|well|site|station|sample)\.?$|[a-z]ID$|号$|名称?$",
+    re.IGNORECASE,
+)
 SAMPLE_ROLES = ("sample", "site", "date", "time", "depth")
 
 

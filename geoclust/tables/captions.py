@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from ...chemistry.analytes import analytes
-from ...chemistry.headers import lacks_concentration_unit, read_header
-from ...chemistry.units import concentration_unit, plain
-from ...errors import InputError
-from ...language import _
+from ..chemistry.analytes import analytes
+from ..chemistry.headers import lacks_concentration_unit, read_header
+from ..chemistry.units import concentration_unit, plain
+from ..errors import InputError
+from ..language import _
 from .roles import role_of
 
 _CLAUSE = re.compile(r"[,;:()\[\]、。]|\band\b|\bor\b")

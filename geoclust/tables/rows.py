@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from ...chemistry.cells import is_measurement, is_unquantified
-from ...chemistry.coordinates import coordinate_columns
-from ...chemistry.units import plain, split_unit
+from ..chemistry.cells import is_measurement, is_unquantified
+from ..chemistry.coordinates import coordinate_columns
+from ..chemistry.units import plain, split_unit
 from .grids import Row
 from .roles import role_of
 

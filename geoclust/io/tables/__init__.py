@@ -1,1 +1,0 @@
-"""CSV and Excel as laboratories send them: cells, then layout, then one row per sample."""
