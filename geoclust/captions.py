@@ -5,6 +5,8 @@ from .standards.loader import BUNDLED
 
 _CHOICES = {
     **BUNDLED,
+    # The default, whose number tells those outside China nothing.
+    "gbt14848-2017": N_("GB/T 14848-2017 (China, groundwater)"),
     "none": N_("None"),
     "auto": N_("Automatic"),
     "ward": N_("Ward (least variance)"),
@@ -65,9 +67,9 @@ _FIELDS = {
     "traits": N_("What sets it apart (z-scores)"),
     "nearest": N_("Likest cluster"),
     "novelty": N_("Novelty"),
-    "grade": N_("Quality grade"),
+    "grade": N_("Grey class with the veto"),
     "grey": N_("Grey class (no veto)"),
-    "std_grade": N_("Class by the worst indicator"),
+    "std_grade": N_("Class under the standard"),
     "limiting": N_("Limiting indicators"),
     "margin": N_("Lead of the grey class"),
     "n_used": N_("Indicators judged"),
@@ -78,9 +80,9 @@ _FIELDS = {
     "failing": N_("Share failing"),
     "members": N_("Members"),
     "class": N_("Class"),
-    "wells": N_("Wells by grade"),
+    "by_grade": N_("Wells by grey class with the veto"),
     "by_grey": N_("Wells by grey class"),
-    "by_std": N_("Wells by the worst indicator"),
+    "by_std": N_("Wells under the standard"),
     "step": N_("Step"),
     "first": N_("First"),
     "second": N_("Second"),

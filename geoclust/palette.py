@@ -20,6 +20,15 @@ def cluster_colour(label: int) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
+def paler(colour: str) -> str:
+    """For a zone, so that its wells show on it. Transparency would let other layers tint it.
+
+    >>> paler("#0000ff")
+    '#6666ff'
+    """
+    return "#" + bytes(round(0.6 * part + 0.4 * 255) for part in bytes.fromhex(colour[1:])).hex()
+
+
 def grade_colours(count: int, passing: int | None) -> list[str]:
     """From blue for the best class to red for the worst. Only failing classes are warm.
 

@@ -1,7 +1,7 @@
 """The main job: the main methods, each with its defaults."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -26,12 +26,12 @@ from .language import _
 from .record import KEY
 from .standards.loader import DEFAULT_STANDARD
 from .zoning.ground import Ground, ground_of
-from .zoning.parts import Options
+from .zoning.parts import Options, Terrain
 from .zoning.regions import Regions, regions_of
 from .zoning.zones import Zones, zones_of
 
 _Classes = TypeVar("_Classes", bound=Classes)
-_ZONED = ("cluster", "grade", "water_type")
+_ZONED = ("cluster", "water_type", "grade", "std_grade")
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,6 +53,8 @@ class Study:
     boundary: Any
     #: Of the clusters, the grades and the water types, as far as there are any.
     zones: dict[str, Zones]
+    well_id: str | None
+    terrains: dict[bytes, Terrain] = field(default_factory=dict)
 
     @property
     def results(self) -> list[Result]:
@@ -78,13 +80,19 @@ class Study:
         runs = plan_changes(self.table, self.results).record["runs"]
         return {usual: name for run in runs for usual, name in run["fields"].items()}
 
-    def zones_of(self, field: str, progress: Progress = unwatched) -> Zones | None:
-        if field in self.zones:
-            return self.zones[field]
-        if self.ground is None or self.labelled.find(field) is None:
+    def zones_of(self, name: str, progress: Progress = unwatched) -> Zones | None:
+        if name in self.zones:
+            return self.zones[name]
+        if self.ground is None or self.labelled.find(name) is None:
             return None
-        labels, options = read_labels(self.labelled, field), Options(boundary=self.boundary)
-        return zones_of(self.labelled, self.ground, labels, options, progress)
+        labels, options = read_labels(self.labelled, name), Options(boundary=self.boundary)
+        return zones_of(self.labelled, self.ground, labels, options, progress, self.terrains)
+
+    @property
+    def main_zones(self) -> dict[str, Zones]:
+        """Those that the findings speak of."""
+        names = ["cluster", *([self.grades.mapped_field] if self.grades else [])]
+        return {name: self.zones[name] for name in names if name in self.zones}
 
     def indicator_groups(self) -> Table | None:
         if self.indicators is None or self.fuzzy_indicators is None:
@@ -94,28 +102,20 @@ class Study:
         return Table(groups, fuzzy=self.fuzzy_indicators.fields()["fuzzy"], left_out=left_out)
 
     def __repr__(self) -> str:
-        results = [
-            self.clusters,
-            self.regions,
-            self.indicators,
-            self.scores,
-            self.fuzzy,
-            self.fuzzy_indicators,
-            self.types,
-            self.grades,
-        ]
-        said = set(self.inspection.notes)
-        blocks = [repr(self.inspection)]
-        for result in filter(None, results):
-            # The methods share their preparation, which is told once.
-            blocks.append(
-                repr(replace(result, notes=tuple(n for n in result.notes if n not in said)))
-            )
-            said.update(result.notes)
+        """The clusters and the grades in full, and a line for each other result."""
+        said, blocks = set(self.inspection.notes), {}
+        for result in filter(None, [self.clusters, self.grades]):
+            # What was said of the table is told once.
+            notes = tuple(note for note in result.notes if note not in said)
+            blocks[result.field] = repr(replace(result, notes=notes))
+        others = [self.regions, self.indicators, self.scores, self.fuzzy, self.types]
         return "\n\n".join(
             [
-                *blocks,
-                *(repr(zones) for field, zones in self.zones.items() if field != "water_type"),
+                repr(self.inspection),
+                blocks.pop("cluster"),
+                "\n".join(result.headline() for result in others if result),
+                *map(repr, self.main_zones.values()),
+                *blocks.values(),
                 *self.notes,
             ]
         )
@@ -130,7 +130,7 @@ def run(
     standard: StandardLike | None = DEFAULT_STANDARD,
     boundary: Any = None,
     missing: str = "drop",
-    names: str | None = None,
+    well_id: str | None = None,
     max_imbalance: float | None = None,
     analytes: Overrides = None,
     units: Overrides = None,
@@ -158,7 +158,7 @@ def run(
         columns,
         n_clusters=n_clusters,
         missing=missing,
-        names=names,
+        well_id=well_id,
         progress=stage(progress, 0, 0.15),
     )
     if len(clusters.subjects) >= 3 and clusters.n_clusters <= MOST_CLUSTERS:
@@ -168,7 +168,7 @@ def run(
         columns,
         level=level,
         missing=missing,
-        names=names,
+        well_id=well_id,
         progress=stage(progress, 0.25, 0.4),
     )
     indicators = fuzzy_indicators = None
@@ -194,6 +194,7 @@ def run(
         ground=None,
         boundary=boundary,
         zones={},
+        well_id=well_id and survey.resolve(well_id),
         inspection=inspect_columns(survey),
         clusters=graded(clusters),
         fuzzy=graded(fuzzy),
@@ -208,10 +209,10 @@ def run(
         with suppress(InputError):
             regions = regions_of(clusters.subjects, ground, None, stage(progress, 0.4, 0.5))
         mapped = replace(study, ground=ground, regions=regions, zones={})
-        for done, field in enumerate(_ZONED):
+        for done, name in enumerate(_ZONED):
             share = stage(stage(progress, 0.5, 1), done / len(_ZONED), (done + 1) / len(_ZONED))
-            if zones := mapped.zones_of(field, share):
-                mapped.zones[field] = zones
+            if zones := mapped.zones_of(name, share):
+                mapped.zones[name] = zones
         return mapped if mapped.zones else study
     except InputError as error:
         # Bad positions need not cost the user the labels, unless a map was asked for.

@@ -19,21 +19,24 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QIcon
 
 from geoclust.analysis.attaching import plan_changes
-from geoclust.arrays import stage
+from geoclust.arrays import Progress, stage
 from geoclust.errors import InputError
 from geoclust.language import _
+from geoclust.plot.style import result_styles
 from geoclust.report.page import report
-from geoclust.tools.tool import Output, Tool, well_results, well_styles
+from geoclust.tools.options import Option
+from geoclust.tools.tool import GROUPS, Output, Tool, well_results
 
-from . import packages, parameters, storage, writing
+from . import importing, packages, parameters, storage, writing
 from .cancelling import Cancelled, progress_of, promptly
 from .delivery import Delivery
 from .provider import ICON
-from .wells import Wells
+from .wells import Wells, read_source
 
 INPUT, OUTPUT = "INPUT", "OUTPUT"
 BOUNDARY, REPORT = "BOUNDARY", "REPORT"
-_BY_DEFAULT = ("indicator_groups", "zones_grade")
+_ANY_TABLE = Qgis.ProcessingSourceType.Vector
+_BY_DEFAULT = ("indicator_groups", "zones_cluster", "zones_std_grade")
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -42,13 +45,19 @@ class Algorithm(QgsProcessingAlgorithm):
         self.tool = tool
 
     def createInstance(self) -> "Algorithm":
-        return Algorithm(self.tool)
+        return type(self)(self.tool)
 
     def name(self) -> str:
         return self.tool.name
 
     def displayName(self) -> str:
         return _(self.tool.label)
+
+    def group(self) -> str:
+        return _(GROUPS[self.tool.group])
+
+    def groupId(self) -> str:
+        return self.tool.group
 
     def icon(self) -> QIcon:
         return QIcon(ICON)
@@ -60,25 +69,30 @@ class Algorithm(QgsProcessingAlgorithm):
         return ["groundwater", "water quality", "wells", "地下水", "水质", "聚类"]
 
     def shortHelpString(self) -> str:
-        options = (option for _name, option, _default in self.tool.options())
+        options = self.described_options()
         lines = (f"<b>{_(each.label)}</b>: {html.escape(_(each.help))}" for each in options)
         return "\n".join([html.escape(_(self.tool.help)), *lines])
 
+    def described_options(self) -> list[Option]:
+        return [option for _name, option, _default in self.tool.options()]
+
+    def declare_input(self) -> None:
+        self.addParameter(QgsProcessingParameterFeatureSource(INPUT, _("Wells"), [_ANY_TABLE]))
+
     def initAlgorithm(self, config: Any = None) -> None:
-        any_table = [Qgis.ProcessingSourceType.Vector]
-        self.addParameter(QgsProcessingParameterFeatureSource(INPUT, _("Wells"), any_table))
+        self.declare_input()
         for parameter in parameters.declare(self.tool):
             self.addParameter(parameter)
         tool = self.tool
         label = _(tool.wells_label or tool.outputs[0].label)
-        self.addParameter(QgsProcessingParameterFeatureSink(OUTPUT, label, any_table[0]))
+        self.addParameter(QgsProcessingParameterFeatureSink(OUTPUT, label, _ANY_TABLE))
         for output in tool.outputs:
             if not output.is_main:
                 self.addParameter(
                     QgsProcessingParameterFeatureSink(
                         _key(output),
                         _(output.label),
-                        any_table[0],
+                        _ANY_TABLE,
                         optional=True,
                         createByDefault=output.name in _BY_DEFAULT,
                     )
@@ -102,28 +116,44 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> bool:
         """Layers may be touched only here and in postProcessAlgorithm, on the main thread."""
         try:
-            self.source = self.parameterAsSource(given, INPUT, context)
-            if self.source is None:
-                raise InputError(self.invalidSourceError(given, INPUT))
             self.delivery = Delivery(self, given, context)
-            layer = self.parameterAsVectorLayer({INPUT: _whole(given[INPUT])}, INPUT, context)
-            self.boundary = area = None
-            if self.parameterDefinition(BOUNDARY) and given.get(BOUNDARY) not in (None, ""):
-                self.boundary = self.parameterAsSource(given, BOUNDARY, context)
-                if self.boundary is None:
-                    raise InputError(self.invalidSourceError(given, BOUNDARY))
-                area = self.parameterAsVectorLayer(
-                    {BOUNDARY: _whole(given[BOUNDARY])}, BOUNDARY, context
-                )
-            self.delivery.protect([each for each in (layer, area) if each is not None])
-            self.attrs = storage.stored_attrs(layer) if layer is not None else {}
-            if layer is not None:
-                storage.require_no_hidden_text(layer)
+            self.boundary, area = self.optional_source(given, BOUNDARY, context)
+            self.delivery.protect([area])
+            self.open_input(given, context)
         except InputError as error:
             self.refusal: InputError | None = error
         else:
             self.refusal = None
         return True
+
+    def optional_source(
+        self, given: dict[str, Any], key: str, context: QgsProcessingContext
+    ) -> tuple[Any, Any]:
+        """The features, and the layer behind "selected features only" and the like."""
+        if not self.parameterDefinition(key) or given.get(key) in (None, ""):
+            return None, None
+        if (source := self.parameterAsSource(given, key, context)) is None:
+            raise InputError(self.invalidSourceError(given, key))
+        is_part = isinstance(given[key], QgsProcessingFeatureSourceDefinition)
+        whole = {key: given[key].source if is_part else given[key]}
+        return source, self.parameterAsVectorLayer(whole, key, context)
+
+    def open_input(self, given: dict[str, Any], context: QgsProcessingContext) -> None:
+        self.source, layer = self.optional_source(given, INPUT, context)
+        if self.source is None:
+            raise InputError(self.invalidSourceError(given, INPUT))
+        self.title, self.attrs, self.file = self.source.sourceName(), {}, None
+        if layer is not None:
+            self.delivery.protect([layer])
+            self.attrs = storage.stored_attrs(layer)
+            storage.require_no_hidden_text(layer)
+            self.file = importing.table_file(layer, self.source.featureCount())
+
+    def read_input(
+        self, given: dict[str, Any], context: QgsProcessingContext, progress: Progress
+    ) -> Wells:
+        wells = read_source(self.source, self.attrs, progress, context.transformContext())
+        return importing.as_the_core_reads(wells, self.file)
 
     def processAlgorithm(
         self, given: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
@@ -153,12 +183,11 @@ class Algorithm(QgsProcessingAlgorithm):
             for file in tool.files
             if (path := self.delivery.destinations.get(file.name.upper()))
         }
-        page, transforms = self.delivery.destinations.get(REPORT), context.transformContext()
-        wells = Wells(self.source, self.attrs, stage(progress, 0, 0.25), transforms)
+        page = self.delivery.destinations.get(REPORT)
+        wells = self.read_input(given, context, stage(progress, 0, 0.25))
         if self.boundary is not None:
-            arguments["boundary"] = Wells(
-                self.boundary, {}, stage(progress, 0.25, 0.25), transforms
-            )
+            reading = stage(progress, 0.25, 0.25)
+            arguments["boundary"] = read_source(self.boundary, {}, reading, wells.transforms)
         analysed = 0.5 if page or asked else 0.7
         outcome = promptly(partial(tool.call, wells, arguments), stage(progress, 0.25, analysed))
 
@@ -173,17 +202,17 @@ class Algorithm(QgsProcessingAlgorithm):
             for output, table in tool.tables(outcome, wanted).items()
         }
         notes = [parameters.spelled(problem, tool) for problem in getattr(outcome, "problems", ())]
-        if results:
+        if results or tool.only_reads:
             changes = plan_changes(wells, results)
-            drafts[OUTPUT] = writing.labelled_wells(wells, changes, well_styles(results, changes))
+            drafts[OUTPUT] = writing.labelled_wells(wells, changes, result_styles(results, changes))
             notes += changes.notes
-        drawing, title = stage(progress, analysed, 0.7), self.source.sourceName()
+        drawing = stage(progress, analysed, 0.7)
         files = promptly(
             lambda _tell: {file.name.upper(): file.build(outcome, asked[file]) for file in asked},
             drawing,
         )
         if page:
-            text = promptly(lambda tell: report(outcome, title, progress=tell), drawing)
+            text = promptly(lambda tell: report(outcome, self.title, progress=tell), drawing)
             files[REPORT] = text.encode()
         feedback.pushFormattedMessage(f"<pre>{html.escape(repr(outcome))}</pre>", repr(outcome))
 
@@ -206,8 +235,3 @@ class Algorithm(QgsProcessingAlgorithm):
 
 def _key(output: Output) -> str:
     return OUTPUT if output.is_main else (output.option or output.name).upper()
-
-
-def _whole(source: Any) -> Any:
-    """The layer behind "selected features only" and the like."""
-    return source.source if isinstance(source, QgsProcessingFeatureSourceDefinition) else source

@@ -1,9 +1,11 @@
 """The outputs of one run: checked against the input, written, then styled."""
 
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import combinations, count
 from typing import Any
 
 from qgis.core import (
+    Qgis,
     QgsField,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
@@ -21,7 +23,8 @@ from geoclust.formats.names import short_names
 from geoclust.language import _, listing
 
 from . import storage, styling
-from .writing import Draft, as_fields, fill
+from .fields import as_fields
+from .writing import Draft, fill
 
 
 class Delivery:
@@ -46,11 +49,12 @@ class Delivery:
             if destination:
                 self.destinations[key] = destination
 
-    def protect(self, sources: list[QgsVectorLayer]) -> None:
+    def protect(self, layers: list[Any], files: Sequence[storage.Place] = ()) -> None:
         """Refuse an output that would replace the input, a joined table or another output."""
         outputs = list(filter(None, map(storage.place_of_output, self.destinations.values())))
-        layers = sources + [join.joinLayer() for layer in sources for join in layer.vectorJoins()]
-        inputs = [storage.place_of_layer(each) for each in layers if each is not None]
+        layers = [layer for layer in layers if layer is not None]
+        layers += [join.joinLayer() for layer in layers for join in layer.vectorJoins()]
+        inputs = [*files, *(storage.place_of_layer(each) for each in layers if each is not None)]
         for output in outputs:
             if any(place and output.replaces(place) for place in inputs):
                 raise InputError(
@@ -78,7 +82,7 @@ class Delivery:
         new_files = {place.file for place in places.values() if place and not place.file.exists()}
         # Once a file that existed is being replaced, stopping would leave neither old nor new.
         can_cancel = all(each is None or each.file in new_files for each in places.values())
-        total, done, notes = sum(draft.size for draft in drafts.values()), 0, []
+        total, done, notes = sum(draft.size for draft in drafts.values()) or 1, 0, []
         try:
             for key, draft in drafts.items():
                 place = places[key]
@@ -122,7 +126,14 @@ class Delivery:
 
     def finish(self, context: QgsProcessingContext) -> None:
         """The layer found here is the one that QGIS goes on to load, so it arrives styled."""
+        areas = count(1)
         for where, draft in self._written.values():
+            if context.willLoadLayerOnCompletion(where):
+                # Wells go above zones, and of the zones the last written is on top.
+                is_area = draft.wkb_type == Qgis.WkbType.MultiPolygon
+                is_table = draft.wkb_type == Qgis.WkbType.NoGeometry
+                rank = 0 if is_table else next(areas) if is_area else len(self._written) + 1
+                context.layerToLoadOnCompletionDetails(where).layerSortKey = rank
             layer = QgsProcessingUtils.mapLayerFromString(where, context)
             if not isinstance(layer, QgsVectorLayer):
                 continue

@@ -23,34 +23,38 @@ from geoclust.errors import InputError
 from geoclust.language import N_, _, listing
 from geoclust.standards.loader import load_standard
 from geoclust.standards.turning_points import load_turning_points
-from geoclust.tools.options import MAIN_OPTIONS, Option, argument
+from geoclust.tools.options import MAIN_OPTIONS, READING, Option, argument
 from geoclust.tools.tool import Tool
 
-STANDARD_FILE, CSV_ENCODING = "STANDARD_FILE", "CSV_ENCODING"
+STANDARD_FILE, STANDARD_ENCODING = "STANDARD_FILE", "STANDARD_ENCODING"
 _AUTOMATIC = "auto"
 _SECOND_HEADERS = {"analytes": N_("Analyte"), "units": N_("Unit")}
 
 
 def declare(tool: Tool) -> Iterator[Any]:
     for name, option, default in tool.options():
-        yield _finished(_parameter(name, option, default), _(option.help), name in MAIN_OPTIONS)
+        yield finished(_parameter(name, option, default), _(option.help), name in MAIN_OPTIONS)
         if option.kind == "standard":
             own = _csv_file(STANDARD_FILE, _("Or your own standard"))
-            yield _finished(
+            yield finished(
                 own,
                 _("A CSV file with a row per indicator and a column per class."),
                 True,
             )
-            encoding = QgsProcessingParameterString(
-                CSV_ENCODING, _("Encoding of CSV files"), "UTF-8"
+            yield finished(
+                encoding(STANDARD_ENCODING, _("Encoding of your own standard")),
+                _("Excel in Chinese saves plain CSV as GB18030."),
+                False,
             )
-            encoding.setMetadata(
-                {"widget_wrapper": {"value_hints": ["UTF-8", "GB18030", "CP1252"]}}
-            )
-            yield _finished(encoding, _("Excel in Chinese saves plain CSV as GB18030."), False)
 
 
-def _finished(parameter: Any, help_text: str, is_main: bool) -> Any:
+def encoding(key: str, label: str) -> Any:
+    parameter = QgsProcessingParameterString(key, label, "UTF-8")
+    parameter.setMetadata({"widget_wrapper": {"value_hints": ["UTF-8", "GB18030", "CP1252"]}})
+    return parameter
+
+
+def finished(parameter: Any, help_text: str, is_main: bool) -> Any:
     parameter.setHelp(help_text)
     if not is_main:
         parameter.setFlags(parameter.flags() | Qgis.ProcessingParameterFlag.Advanced)
@@ -134,9 +138,9 @@ def arguments(
             value = read(given, key, context) if text(key) else None
         elif kind == "standard" and text(STANDARD_FILE):
             # Given the encoding, the core needs no chardet, which QGIS does not ship.
-            value = load_standard(text(STANDARD_FILE), text(CSV_ENCODING))
+            value = load_standard(text(STANDARD_FILE), text(STANDARD_ENCODING))
         elif kind == "file":
-            value = text(key) and load_turning_points(text(key), text(CSV_ENCODING))
+            value = text(key) and load_turning_points(text(key), text(STANDARD_ENCODING))
         else:
             value = text(key)
         is_unset = value in (None, "") or (
@@ -161,6 +165,10 @@ def spelled(error: InputError, tool: Tool) -> str:
     options = {name: option for name, option, _default in tool.options()}
     remedies = []
     for name, value in error.remedy.items():
+        if name in READING:
+            shown = ";".join(value) if isinstance(value, list) else value
+            dialog = "" if tool.only_reads else _("Read a laboratory file") + " → "
+            remedies.append(f"{dialog}{_(READING[name].label)}: {shown}")
         if name not in options:
             continue
         if isinstance(value, dict):

@@ -36,9 +36,10 @@ class Provider(QgsProcessingProvider):
         from geoclust.tools.toolbox import TOOLS
 
         from .algorithm import Algorithm
+        from .read_algorithm import ReadAlgorithm
 
         for tool in TOOLS.values():
-            self.addAlgorithm(Algorithm(tool))
+            self.addAlgorithm(ReadAlgorithm(tool) if tool.only_reads else Algorithm(tool))
 
 
 class Plugin:

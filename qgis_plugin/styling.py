@@ -24,7 +24,7 @@ def style(layer: QgsVectorLayer, styles: list[Style]) -> None:
         layer.importNamedStyle(document, QgsMapLayer.StyleCategory.Symbology)
         if place and place.is_geopackage:
             # QGIS 4 deprecates the older call.
-            save = getattr(layer, "saveStyleToDatabaseV2", layer.saveStyleToDatabase)
+            save = getattr(layer, "saveStyleToDatabaseV2", None) or layer.saveStyleToDatabase
             save(each.name, "geoclust", True, "")
     if place and not place.is_geopackage:
         layer.saveNamedStyle(str(place.file.with_suffix(".qml")))

@@ -1,6 +1,7 @@
 """A feature source as the table of columns that the core reads."""
 
 from array import array
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -14,6 +15,7 @@ from qgis.core import (
     QgsCoordinateTransformContext,
     QgsCsException,
     QgsFeatureRequest,
+    QgsFields,
     QgsLineString,
     QgsProcessingFeatureSource,
     QgsWkbTypes,
@@ -26,6 +28,28 @@ from geoclust.language import _
 from geoclust.zoning.ground import Ground, Transform
 
 BATCH = 2000
+LONLAT = "EPSG:4326"
+
+
+def read_source(
+    source: QgsProcessingFeatureSource,
+    attrs: dict[str, Any],
+    progress: Progress,
+    transforms: QgsCoordinateTransformContext,
+) -> "Wells":
+    def batches() -> Iterator[list[Any]]:
+        # Geometry is only copied, so an invalid one is no reason to skip a well.
+        unchecked = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
+        features = source.getFeatures(QgsFeatureRequest(), unchecked)
+        done, total = 0, max(source.featureCount(), 1)
+        while batch := list(islice(features, BATCH)):
+            progress(min(done / total, 1))
+            done += len(batch)
+            yield batch
+
+    wells = Wells(source.fields(), batches(), attrs, transforms)
+    wells.crs, wells.wkb_type = source.sourceCrs(), source.wkbType()
+    return wells
 
 
 class Wells:
@@ -33,37 +57,39 @@ class Wells:
 
     def __init__(
         self,
-        source: QgsProcessingFeatureSource,
+        fields: QgsFields,
+        batches: Iterable[list[Any]],
         attrs: dict[str, Any],
-        progress: Progress,
         transforms: QgsCoordinateTransformContext,
     ):
-        self.fields, self.crs, self.wkb_type = source.fields(), source.sourceCrs(), source.wkbType()
-        self.attrs, self._transforms = attrs, transforms
+        self.fields, self.attrs, self.transforms = fields, dict(attrs), transforms
+        self.crs, self.wkb_type = QgsCoordinateReferenceSystem(), Qgis.WkbType.NoGeometry
         self.features: list[Any] = []
         # One flat list, since a list per row would keep the garbage collector busy.
         self._cells: list[Any] = []
-        total = max(source.featureCount(), 1)
-        # Geometry is only copied, so an invalid one is no reason to skip a well.
-        unchecked = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
-        features = source.getFeatures(QgsFeatureRequest(), unchecked)
-        while batch := list(islice(features, BATCH)):
-            progress(min(len(self.features) / total, 1))
+        for batch in batches:
             self.features += batch
             for feature in batch:
                 self._cells += feature.attributes()
         if len(self._cells) != len(self.features) * len(self.fields):
             raise InputError(_("The layer's features do not all have the same fields."))
 
+    def note(self, notes: list[str]) -> None:
+        self.attrs["notes"] = [*self.attrs.get("notes", ()), *notes]
+
     def keys(self) -> list[str]:
         return self.fields.names()
 
     def __getitem__(self, name: str) -> Any:
-        cells = self.as_read(name)
         if self.fields.field(name).type() == QMetaType.Type.Double:
             # Quick where there is no NULL.
             with suppress(TypeError):
-                return np.frombuffer(array("d", cells))
+                return np.frombuffer(array("d", self.as_read(name)))
+        return self.cells(name)
+
+    def cells(self, name: str) -> list[Any]:
+        """As Python values, with dates as text and None for NULL."""
+        cells = self.as_read(name)
         if self.fields.field(name).isDateOrTime():
             iso = Qt.DateFormat.ISODate
             return [c.toString(iso) if isinstance(c, QDate | QDateTime) else None for c in cells]
@@ -95,23 +121,25 @@ class Wells:
         shapes = shapely.from_wkb([bytes(each.asWkb()) or None for each in plain])
         if not self.crs.isValid():
             return Ground(shapes)
-        lonlat = QgsCoordinateReferenceSystem("EPSG:4326")
-        there, back = self._transform(self.crs, lonlat), self._transform(lonlat, self.crs)
+        lonlat = QgsCoordinateReferenceSystem(LONLAT)
+        there = transform(self.crs, lonlat, self.transforms)
+        back = transform(lonlat, self.crs, self.transforms)
         return Ground(shapes, self.crs.toWkt(), self.crs.isGeographic(), there, back)
-
-    def _transform(self, source: Any, target: Any) -> Transform:
-        transform = QgsCoordinateTransform(source, target, self._transforms)
-
-        def move(xy: Matrix) -> Matrix:
-            line = QgsLineString(xy[:, 0].tolist(), xy[:, 1].tolist())
-            try:
-                line.transform(transform)
-            except QgsCsException:
-                return np.full(xy.shape, np.inf)
-            # A line's WKB is a 9-byte header and then its coordinates.
-            return np.frombuffer(bytes(line.asWkb()), offset=9).reshape(-1, 2)
-
-        return move
 
     def as_read(self, name: str) -> list[Any]:
         return self._cells[self.fields.indexFromName(name) :: len(self.fields)]
+
+
+def transform(source: Any, target: Any, context: QgsCoordinateTransformContext) -> Transform:
+    conversion = QgsCoordinateTransform(source, target, context)
+
+    def move(xy: Matrix) -> Matrix:
+        line = QgsLineString(xy[:, 0].tolist(), xy[:, 1].tolist())
+        try:
+            line.transform(conversion)
+        except QgsCsException:
+            return np.full(xy.shape, np.inf)
+        # A line's WKB is a 9-byte header and then its coordinates.
+        return np.frombuffer(bytes(line.asWkb()), offset=9).reshape(-1, 2)
+
+    return move

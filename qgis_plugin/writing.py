@@ -5,17 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
 from qgis.core import (
     Qgis,
     QgsCoordinateReferenceSystem,
     QgsFeature,
     QgsFeatureSink,
     QgsField,
-    QgsFields,
     QgsGeometry,
 )
-from qgis.PyQt.QtCore import QMetaType
 
 from geoclust.analysis.attaching import Changes
 from geoclust.analysis.table import Table
@@ -24,14 +21,13 @@ from geoclust.captions import field_label
 from geoclust.errors import InputError
 from geoclust.formats.names import unused_name
 from geoclust.language import _
-from geoclust.plot.style import Style
+from geoclust.plot.style import Style, table_styles
 from geoclust.record import KEY, Record
-from geoclust.tools.tool import aliases, table_styles
+from geoclust.tools.tool import aliases
 from geoclust.zoning.features import Features
 
+from .fields import as_attributes, as_features, new_field
 from .wells import BATCH, Wells
-
-_TYPES = {"i": QMetaType.Type.Int, "f": QMetaType.Type.Double, "O": QMetaType.Type.QString}
 
 
 @dataclass
@@ -51,8 +47,11 @@ class Draft:
 def labelled_wells(wells: Wells, changes: Changes, styles: list[Style]) -> Draft:
     named = aliases(changes)
     fields = [field for field in wells.fields if field.name() not in changes.drop]
-    columns = [*(wells.as_read(field.name()) for field in fields), *_plain(changes.add)]
-    fields += [_field(name, values, named.get(name)) for name, values in changes.add.items()]
+    columns = [
+        *(wells.as_read(field.name()) for field in fields),
+        *map(as_attributes, changes.add.values()),
+    ]
+    fields += [new_field(name, values, named.get(name)) for name, values in changes.add.items()]
 
     def features() -> Iterator[QgsFeature]:
         for feature, row in zip(wells.features, zip(*columns, strict=True), strict=True):
@@ -84,11 +83,8 @@ def _key_name(wells: Wells) -> str:
 
 def table(columns: Table, wells: Wells, joins_rows: bool) -> Draft:
     """With ``joins_rows``, each row is a line that joins two wells."""
-    rows = list(zip(*_plain(columns), strict=True))
-    features = [QgsFeature() for _row in rows]
-    for feature, row in zip(features, rows, strict=True):
-        feature.setAttributes(list(row))
-    fields = [_field(name, values, field_label(name)) for name, values in columns.items()]
+    features = as_features(columns)
+    fields = [new_field(name, values, field_label(name)) for name, values in columns.items()]
     wkb_type, crs = Qgis.WkbType.NoGeometry, QgsCoordinateReferenceSystem()
     if isinstance(columns, Features):
         wkb_type, crs = Qgis.WkbType.MultiPolygon, wells.crs
@@ -109,34 +105,11 @@ def table(columns: Table, wells: Wells, joins_rows: bool) -> Draft:
         wkb_type,
         crs,
         features,
-        len(rows),
+        len(features),
         columns.attrs[KEY],
         table_styles(columns),
         unused_name("fid", columns),
     )
-
-
-def _field(name: str, values: Any, alias: str | None) -> QgsField:
-    is_long = values.dtype.kind == "i" and np.ma.filled(abs(values), 0).max(initial=0) >= 2**31
-    field = QgsField(name, QMetaType.Type.LongLong if is_long else _TYPES[values.dtype.kind])
-    field.setAlias(alias or "")
-    return field
-
-
-def _plain(columns: Table) -> list[list[Any]]:
-    """Python values, with None for NULL: QGIS drops a row that holds a NumPy number."""
-    masked = (np.ma.masked_invalid(c) if c.dtype.kind == "f" else c for c in columns.values())
-    return [column.tolist() for column in masked]
-
-
-def as_fields(fields: list[QgsField], with_aliases: bool) -> QgsFields:
-    """QGIS warns of each alias that a format cannot store; the layer's style keeps those."""
-    collected = QgsFields()
-    for field in map(QgsField, fields):
-        if not with_aliases:
-            field.setAlias("")
-        collected.append(field)
-    return collected
 
 
 def fill(sink: QgsFeatureSink, draft: Draft, progress: Progress) -> None:

@@ -36,7 +36,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def case(shared):
-    return lambda name: json.loads((shared / "cases" / f"{name}.json").read_text())
+    return lambda name: json.loads((shared / "cases" / f"{name}.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="session")

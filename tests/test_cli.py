@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -174,3 +175,41 @@ def test_a_long_run_on_a_terminal_shows_its_progress(
     assert status == 0
     assert "Analysing" not in printed
     assert ("Analysing" in errors and "100%" in errors) if shown else errors == ""
+
+
+def test_zones_draw_their_map_unless_groups_would_overlap(samples, tmp_path, cli):
+    command = ["zones", samples / "wells.shp", "--by", "true_type", "--map"]
+    assert cli(*command, tmp_path / "map.png")[0] == 0
+    assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+    status, _printed, errors = cli(*command, tmp_path / "two.png", "--group-by", "true_type")
+    assert (status, "one group at a time" in errors) == (2, True)
+
+
+def test_read_writes_the_wells_that_the_other_commands_take(tmp_path, cli):
+    rows = ["Well;Kind;lon;lat;As", ";;;;µg/L", "A;GW;114,1;36,1;<0,5", "B;SW;114,2;36,2;60"]
+    (source := tmp_path / "lab.csv").write_text("\n".join(rows), encoding="utf-8")
+    assert cli("read", source, "-o", tmp_path / "wells.gpkg", "--where", "kind=sw")[0] == 0
+    wells = gc.read_wells(tmp_path / "wells.gpkg")
+    assert (wells["Well"].tolist(), wells.geometry.x.tolist()) == (["B"], [114.2])
+    assert gc.grey_grade(wells).labels.tolist() == [5]
+    assert "only: gw, sw." in cli("read", source, "--where", "Kind=spring")[2]
+
+
+def test_a_log_on_a_western_windows_keeps_chinese_names(samples):
+    done = subprocess.run(
+        [sys.executable, "-m", "geoclust", "inspect", samples / "wells_gbk.shp"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert "氯化物" in done.stdout.decode()
+
+
+def test_a_layer_name_that_windows_would_hide_is_refused(samples, tmp_path, cli):
+    command = ["cluster", samples / "wells.shp", "-o", tmp_path / "out.csv"]
+    assert "part of a file name" in cli(*command, "--output-layer", "run:2")[2]
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_encoding_for_a_format_that_has_its_own(wells, tmp_path, cli):
+    wells.to_file(tmp_path / "wells.geojson")
+    assert "own encoding" in cli("inspect", tmp_path / "wells.geojson", "--encoding", "gbk")[2]

@@ -10,6 +10,7 @@ from ..arrays import Integers, Vector
 from ..chemistry.analytes import analytes as known_analytes
 from ..chemistry.column import Column
 from ..chemistry.derived import derive
+from ..chemistry.plausibility import require_clear_units
 from ..chemistry.survey import Overrides, Survey, TableLike
 from ..errors import InputError
 from ..language import _, listing
@@ -160,5 +161,5 @@ def _matching(survey: Survey, saved: SavedColumn) -> Column:
         )
     for part in found[0].parts:
         part.require_readable()
-        part.require_plausible_unit()
+    require_clear_units(list(found[0].parts))
     return found[0]

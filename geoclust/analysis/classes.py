@@ -36,7 +36,7 @@ class Groups(Result):
     def leaf_labels(self) -> Integers:
         return self.labels[self.subjects.positions]
 
-    @property
+    @cached_property
     def sizes(self) -> Integers:
         return np.bincount(self.leaf_labels)[1:]
 
@@ -66,6 +66,10 @@ class Groups(Result):
             return None
         return portraits(self.subjects, self.leaf_labels - 1)
 
+    @cached_property
+    def _grades(self) -> Table:
+        return Table() if self.quality is None else self.quality.of_clusters(self.labels)
+
     def class_names(self) -> list[str]:
         return self._portraits.names() if self._portraits else []
 
@@ -76,8 +80,7 @@ class Groups(Result):
         table = Table({self.field: np.arange(1, self.n_clusters + 1), "size": self.sizes})
         if self.subjects.kind != "wells":
             table["members"] = texts(map(", ".join, self.members(self.leaf_labels)))
-        if self.quality is not None:
-            table.update(self.quality.of_clusters(self.labels))
+        table.update(self._grades)
         if self._portraits:
             table.update(name=texts(self.class_names()), traits=texts(self._portraits.traits()))
         return table

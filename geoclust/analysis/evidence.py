@@ -1,6 +1,7 @@
 """How many clusters there are, and how far to trust them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -81,12 +82,28 @@ def structure_of(subjects: Subjects, classes: Integers) -> tuple[bool | None, li
     return found.exists, [] if found.exists else [none]
 
 
+class Proposal(NamedTuple):
+    """The count that a tree suggests, and whether its wells have clusters at all."""
+
+    best: cutting.Suggestion
+    has_structure: bool | None
+    notes: list[str]
+
+
+def propose(
+    tree: Matrix, space: Space, subjects: Subjects, progress: Progress, most: int = 0
+) -> Proposal:
+    best = cutting.suggest_count(tree, space, subjects.order, progress, most)
+    return Proposal(best, *structure_of(subjects, cutting.cut(tree, best.clusters)))
+
+
 def gather(
     tree: Matrix,
     space: Space,
     subjects: Subjects,
     classes: Integers,
     linkage: str,
+    proposal: Proposal | None,
     progress: Progress,
 ) -> Evidence:
     """``classes`` are numbered from 0, in the subjects' order."""
@@ -98,8 +115,9 @@ def gather(
                 most=MOST_CLUSTERS,
             )
         )
-    best = cutting.suggest_count(tree, space, order, stage(progress, 0, 0.1), most=count)
-    has_structure, notes = structure_of(subjects, cutting.cut(tree, best.clusters))
+    if proposal is None or count > cutting.MOST_CLUSTERS_TRIED:
+        proposal = propose(tree, space, subjects, stage(progress, 0, 0.1), most=count)
+    best, notes = proposal.best, list(proposal.notes)
     ordered, points, own = space.take(order), subjects.points[order], classes[order]
 
     def regroup(rows: Integers) -> Integers:
@@ -140,7 +158,7 @@ def gather(
         suggested=best.clusters,
         reason=suggestion_reason(best),
         cophenetic=cophenetic,
-        has_structure=has_structure,
+        has_structure=proposal.has_structure,
         stability=stability.of_classes,
         silhouettes=scores[0][back],
         confidence=stability.of_objects[back],

@@ -159,7 +159,7 @@ def fuzzy_cluster(
     missing: str = "drop",
     below_detection: float = 0.5,
     standard: StandardLike | None = None,
-    names: str | None = None,
+    well_id: str | None = None,
     max_imbalance: float | None = None,
     analytes: Overrides = None,
     units: Overrides = None,
@@ -214,7 +214,7 @@ def fuzzy_cluster(
         )
     else:
         survey = understand(table, analytes, units, max_imbalance)
-        subjects = subjects_of.wells(survey, columns, recipe, names)
+        subjects = subjects_of.wells(survey, columns, recipe, well_id)
         if standard is not None:
             quality = grey_grade(survey, standard=standard, below_detection=below_detection)
     _require_valid_cut(n_clusters, level, subjects)

@@ -15,7 +15,7 @@ from ..methods.trees.building import LINKAGES, NEED_EUCLIDEAN, build_tree
 from ..methods.trees.edges import rename_leaves
 from . import subjects as subjects_of
 from .classes import Classes, number_classes, refuse_both, require_valid_count, tie_notes
-from .evidence import Evidence, gather, sample_notes, structure_of, suggestion_reason
+from .evidence import Evidence, Proposal, gather, propose, sample_notes, suggestion_reason
 from .grading.grade import StandardLike, grey_grade
 from .grading.grades import Grades
 from .preparation import Columns, Recipe, Weights
@@ -33,6 +33,8 @@ class Hierarchy(Classes):
     height: float
     #: How many clusters there are and how sure they are, if that was asked for.
     evidence: Evidence | None = None
+    #: Kept from choosing the count, for the evidence and for later cuts.
+    proposal: Proposal | None = None
 
     def cut(self, n_clusters: int | None = None, *, height: float | None = None) -> "Hierarchy":
         """The same tree, cut elsewhere."""
@@ -40,19 +42,20 @@ class Hierarchy(Classes):
         return self._cut(n_clusters, height, unwatched)
 
     def _cut(self, n_clusters: int | None, height: float | None, progress: Progress) -> "Hierarchy":
-        notes = list(self.subjects.notes)
+        notes, proposal = list(self.subjects.notes), self.proposal
         if n_clusters is not None:
             count = n_clusters
         elif height is not None:
             count = cutting.count_at_height(self.tree, height)
         else:
-            count = self._suggested_count(notes, stage(progress, 0, 0.1))
+            count, proposal = self._suggested_count(notes, stage(progress, 0, 0.1))
         result = replace(
             self,
             labels=number_classes(self.tree, count, self.subjects),
             height=cutting.height_of_cut(self.tree, count) if height is None else height,
             settings={**self.settings, "n_clusters": int(count), "height": height},
             notes=(*notes, *tie_notes(self.tree, count)),
+            proposal=proposal,
         )
         return (
             result.with_evidence(stage(progress, 0.1, 1))
@@ -60,18 +63,19 @@ class Hierarchy(Classes):
             else result
         )
 
-    def _suggested_count(self, notes: list[str], progress: Progress) -> int:
-        best = cutting.suggest_count(self.tree, self.space, self.subjects.order, progress)
-        notes += [suggestion_reason(best), *sample_notes(self.subjects)]
-        notes += structure_of(self.subjects, cutting.cut(self.tree, best.clusters))[1]
-        return best.clusters
+    def _suggested_count(self, notes: list[str], progress: Progress) -> tuple[int, Proposal | None]:
+        proposal = self.proposal or propose(self.tree, self.space, self.subjects, progress)
+        notes += [suggestion_reason(proposal.best), *sample_notes(self.subjects), *proposal.notes]
+        return proposal.best.clusters, proposal
 
     def with_evidence(self, progress: Progress = unwatched) -> "Hierarchy":
         """These clusters, with the ``evidence`` for them."""
         if self.field != "cluster":
             raise InputError(_("Evidence is given for hierarchical clusters of wells only."))
         classes, linkage = self.leaf_labels - 1, self.settings["linkage"]
-        found = gather(self.tree, self.space, self.subjects, classes, linkage, progress)
+        found = gather(
+            self.tree, self.space, self.subjects, classes, linkage, self.proposal, progress
+        )
         notes = tuple(dict.fromkeys([*self.notes, found.reason, *found.notes]))
         return replace(
             self, evidence=found, notes=notes, settings={**self.settings, "evidence": True}
@@ -138,7 +142,7 @@ def cluster_wells(
     below_detection: float = 0.5,
     standard: StandardLike | None = None,
     evidence: bool = False,
-    names: str | None = None,
+    well_id: str | None = None,
     max_imbalance: float | None = None,
     analytes: Overrides = None,
     units: Overrides = None,
@@ -180,7 +184,7 @@ def cluster_wells(
     evidence
         Also score each count of clusters, resample for each cluster's stability, and give each
         well a silhouette and a confidence.
-    names
+    well_id
         A column that names the wells in the schedule and the dendrogram.
     max_imbalance
         Leave out rows whose charge balance is past this percentage.
@@ -200,7 +204,7 @@ def cluster_wells(
         subjects = subjects_of.matrix_rows(table, columns, metric == "precomputed_similarity")
     else:
         survey = understand(table, analytes, units, max_imbalance)
-        subjects = subjects_of.wells(survey, columns, recipe, names)
+        subjects = subjects_of.wells(survey, columns, recipe, well_id)
         if standard is not None:
             quality = grey_grade(survey, standard=standard, below_detection=below_detection)
     subjects = replace(subjects, settings={**subjects.settings, "evidence": bool(evidence)})

@@ -1,5 +1,6 @@
 """How each column was understood."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..chemistry.analytes import OPEN_BASIS
 from ..chemistry.column import Column
 from ..chemistry.derived import derive
+from ..chemistry.plausibility import require_clear_units
 from ..chemistry.survey import Overrides, TableLike, understand
 from ..errors import InputError
 from ..language import _, listing
@@ -84,10 +86,11 @@ def inspect_columns(
     ):
         notes.append(_("Derived where it is needed: {column}.", column=derived.name))
     problems = []
-    for column in shown:
+    checks: list[Callable[[], None]] = [column.require_readable for column in shown]
+    checks.append(lambda: require_clear_units(shown))
+    for check in checks:
         try:
-            column.require_readable()
-            column.require_plausible_unit()
+            check()
         except InputError as error:
             problems.append(error)
     return Inspection(result, find_suspects(survey, shown), tuple(notes), tuple(problems))

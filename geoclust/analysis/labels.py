@@ -50,7 +50,9 @@ class Labels:
         if not self.is_grade or self.run is None:
             return None
         settings = self.run["settings"]
-        return Standard("", tuple(settings["classes"]), settings["passing"], ())
+        return Standard(
+            settings.get("standard_name", ""), tuple(settings["classes"]), settings["passing"], ()
+        )
 
 
 def read_labels(survey: Survey, field: str, most: float = _MOST_CLASSES) -> Labels:

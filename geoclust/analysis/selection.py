@@ -34,7 +34,7 @@ def default_columns(survey: Survey) -> tuple[list[Column], dict[str, str]]:
                 "No column is recognised as chemistry: {names}. Name the ones to use:",
                 names=listing(others),
             ),
-            columns=others[:2],
+            columns=["A", "B"],
         )
     # Fullest first, so that the gappiest is always last.
     fullest: dict[str | None, Column] = {}

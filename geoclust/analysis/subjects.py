@@ -91,7 +91,7 @@ class Subjects:
         )
 
 
-def wells(survey: Survey, columns: Columns, recipe: Recipe, names: str | None) -> Subjects:
+def wells(survey: Survey, columns: Columns, recipe: Recipe, well_id: str | None) -> Subjects:
     prepared = prepare(survey, columns, recipe)
     back = np.argsort(prepared.rows)
     positions = prepared.rows[back]
@@ -105,7 +105,7 @@ def wells(survey: Survey, columns: Columns, recipe: Recipe, names: str | None) -
         order=np.argsort(back),
         strength=prepared.strength[back],
         left_out=prepared.left_out,
-        names=None if names is None else texts(survey[names]),
+        names=None if well_id is None else texts(survey[well_id]),
         values=Table(
             (c.name, c.substituted(recipe.below_detection)[positions]) for c in prepared.columns
         ),

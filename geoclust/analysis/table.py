@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Integers
+from ..captions import field_label
 from ..formats.names import unused_name
-from ..language import _
+from ..language import _, current_language
 
 _WIDEST_CELL = 300
+_SHARES = ("failing", "share", "agreement")
 
 
 class Table(dict[str, NDArray[Any]]):
@@ -53,11 +55,24 @@ def nullable(values: Integers) -> NDArray[Any]:
 
 def _printed_column(name: str, values: NDArray[Any]) -> list[str]:
     values = np.asanyarray(values)
-    cells = [name, *map(printed, values.tolist())]
+    heading = name if current_language() == "en" else field_label(name) or name
+    cells = [heading, *printed_cells(name, values)]
     width = max(map(text_width, cells))
     gaps = [" " * (width - text_width(cell)) for cell in cells]
     pairs = zip(gaps, cells, strict=True)
     return [gap + cell if values.dtype.kind in "iuf" else cell + gap for gap, cell in pairs]
+
+
+def percent(share: float) -> str:
+    # One failing well in a thousand must not read as none.
+    return "<1" if 0 < share < 0.01 else f"{100 * share:.0f}"
+
+
+def printed_cells(name: str, values: NDArray[Any]) -> list[str]:
+    values = np.asanyarray(values)
+    if name in _SHARES and values.dtype.kind == "f":
+        return ["" if math.isnan(share) else f"{percent(share)}%" for share in values]
+    return list(map(printed, values.tolist()))
 
 
 def printed(value: object) -> str:

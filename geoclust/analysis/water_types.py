@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Mask, Matrix, Texts, Vector
 from ..chemistry import facies, ions
+from ..chemistry.plausibility import assumptions
 from ..chemistry.survey import Overrides, TableLike, understand
 from ..errors import InputError
 from ..language import _, listing
@@ -107,7 +108,8 @@ def water_types(
     reasons = name_flags(
         flags, survey.size, lambda names: _("no value for {columns}", columns=listing(names))
     )
-    notes = [*survey.notes, _("Columns used: {columns}.", columns=listing(c.name for c in used))]
+    notes = [*survey.notes, _("Ions taken from: {columns}.", columns=listing(c.name for c in used))]
+    notes += assumptions(used)
     if from_alkalinity := (known & np.isnan(ions.equivalents(used, "hco3", survey.size))).sum():
         notes.append(_("HCO3 comes from alkalinity in {count} wells.", count=from_alkalinity))
     return WaterTypes(

@@ -100,30 +100,6 @@ class Column:
                 analytes={self.name: "none"},
             )
 
-    def require_plausible_unit(self) -> None:
-        """Stop where the values contradict a unit that was only assumed."""
-        if self.header is None or self.unit is None or self.unit_from_user:
-            return
-        # "µg/L" that has lost its µ in an export reads as "g/L".
-        if self.header.unit is not None and self.unit.name != "g/L":
-            return
-        positive = self.cells.values[self.cells.values > 0]
-        low, high = self.header.analyte.plausible_median
-        median = float(np.median(positive)) if len(positive) else None
-        if median is None or low <= median * self.factor <= high:
-            return
-        larger = "mS/cm" if self.key == "ec" else "g/L" if self.key == "tds" else "mmol/L"
-        raise InputError(
-            _(
-                'Column "{column}" has no clear unit, and its median of {median:g} is '
-                "implausible in {unit}. Say which it is:",
-                column=self.name,
-                median=median,
-                unit=self.unit.name,
-            ),
-            units={self.name: "ug/L" if median * self.factor > high else larger},
-        )
-
     def substituted(self, fraction: float, smallest: float | None = None) -> Vector:
         """The values, with each non-detect at a fraction of its limit, or else of ``smallest``."""
         values, below = self.cells.values, self.cells.below

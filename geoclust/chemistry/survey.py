@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from ..arrays import Mask, Matrix, Texts, Vector
 from ..errors import InputError, no_column, require_number
-from ..formats.names import find_name
+from ..formats.names import find_name, split_list
 from ..language import N_, _, listing
 from ..record import own_fields, record_of
 from . import ions
 from .cells import as_array, is_measurement
 from .column import Column, read_column
 from .companions import Companions
+from .coordinates import axis_of
 from .derived import derive
 from .headers import Header, read_header
 from .stated import stated_header, stated_unit
@@ -137,9 +138,9 @@ class Survey:
         return self._columns[name]
 
     def named(self, names: str | Iterable[str]) -> list[Column]:
-        columns = [
-            self.column(str(name)) for name in ([names] if isinstance(names, str) else names)
-        ]
+        if isinstance(names, str):
+            names = [names] if self.find(names) else split_list(names)
+        columns = [self.column(str(name)) for name in names]
         if not columns:
             raise InputError(_("The list of columns is empty."))
         return list({column.name: column for column in columns}.values())
@@ -147,8 +148,18 @@ class Survey:
     def unrecognised_numbers(self) -> list[str]:
         """Columns of numbers that are no known analyte, one of which may be a missed analyte."""
         known = {column.name for column in self.recognised}
-        others = (name for name in self._keys if name not in known and name not in self._results)
+        known |= {*self._results, *filter(axis_of, self._keys)}
+        others = (name for name in self._keys if name not in known)
         return [name for name in others if _looks_numeric(self[name])]
+
+    def likely_id(self) -> str | None:
+        """The first column of words that mostly differ."""
+        for name in self._keys:
+            if name not in self._columns and name not in self._results:
+                cells = self[name][:200].tolist()
+                if 2 * len({cell for cell in cells if isinstance(cell, str)}) > len(cells):
+                    return name
+        return None
 
     def find(self, name: str) -> str | None:
         return find_name(name, self._keys)
@@ -285,7 +296,7 @@ def _require_not_garbled(name: str) -> None:
         raise InputError(
             _(
                 'The field name "{column}" is garbled. Open the layer with its own encoding, '
-                "which for Chinese is usually GBK.",
+                "which for Chinese is usually GBK. In QGIS, see Layer Properties → Source.",
                 column=name,
             )
         )

@@ -9,32 +9,20 @@ from typing import Any
 import click
 
 from ..errors import InputError
-from ..language import LANGUAGES, N_, _, set_language
+from ..language import LANGUAGES, _, set_language
 from ..plot.canvas import FORMATS
+from ..tools.options import READING
 from ..tools.tool import Tool
 from ..tools.toolbox import TOOLS
 from ..version import __version__
 from .spelling import flag, parameter, spelled
-
-# The arguments of read_wells.
-_READING = {
-    "layer": N_("The layer to read, where the file has several."),
-    "sheet": N_("The sheet to read. Repeat it to join or stack several."),
-    "encoding": N_("The encoding of a shapefile or a CSV file, such as gbk."),
-    "x": N_("The column of eastings or longitudes."),
-    "y": N_("The column of northings or latitudes."),
-    "crs": N_("The CRS of the coordinates, such as EPSG:32650."),
-    "join": N_("A file of wells that gives the samples their positions."),
-    "join_layer": N_("The layer of that file."),
-    "on": N_("The well id to join on: COLUMN, or LEFT=RIGHT where the names differ."),
-}
 
 
 def _execute(tool: Tool, **given: Any) -> None:
     # pyogrio loads pandas, which --help should not wait for.
     from .job import execute
 
-    click.echo(execute(tool, {name: given[name] for name in _READING}, given))
+    click.echo(execute(tool, {name: given[name] for name in READING}, given))
 
 
 def _language_option() -> click.Option:
@@ -54,12 +42,15 @@ def _command(tool: Tool) -> click.Command:
         click.Option(
             ["--overwrite"], is_flag=True, help=_("Replace results that are already there.")
         ),
-        click.Option(
-            ["--output-layer"], help=_("The name of the labelled layer. By default, wells.")
-        ),
         *(
-            click.Option([flag(name)], multiple=name == "sheet", help=_(text))
-            for name, text in _READING.items()
+            click.Option([flag(name)], multiple=name == "sheet", help=_(option.help))
+            for name, option in READING.items()
+        ),
+        click.Option(
+            ["--where"],
+            multiple=True,
+            metavar="COLUMN=VALUE",
+            help=_("Take only the rows with this value, as in Source=GW."),
         ),
         _language_option(),
         *(parameter(*entry) for entry in tool.options()),
@@ -73,6 +64,9 @@ def _command(tool: Tool) -> click.Command:
             if each.option
         ),
     ]
+    if tool.wells_label:
+        text = _("The name of the labelled layer. By default, wells.")
+        parameters.append(click.Option(["--output-layer"], help=text))
     parameters += [click.Option([flag(f.name)], type=path, help=_(f.help)) for f in tool.files]
     if any(option.kind == "area" for _name, option, _default in tool.options()):
         parameters.append(
@@ -102,9 +96,10 @@ def _command(tool: Tool) -> click.Command:
 
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
-        # A console that cannot show λ or a Chinese name should not stop the run.
+        # λ or a Chinese name must neither stop the run on a console nor be lost from a log.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            is_narrow = not stream.isatty() and b"?" in "λ井".encode(stream.encoding, "replace")
+            stream.reconfigure(encoding="utf-8" if is_narrow else None, errors="backslashreplace")
     # The help is worded as the commands are made, so the language has to be known first.
     scout = click.Command(None, params=[_language_option()], add_help_option=False)
     words = list(sys.argv[1:] if arguments is None else arguments)
@@ -117,7 +112,10 @@ def main(arguments: list[str] | None = None) -> None:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     try:
-        click.version_option(__version__)(group).main(arguments, prog_name="geoclust")
+        # On Windows click would expand wildcards, and could take out[1].gpkg for out1.gpkg.
+        click.version_option(__version__)(group).main(
+            arguments, prog_name="geoclust", windows_expand_args=False
+        )
     except (InputError, OSError) as error:
         message = spelled(error) if isinstance(error, InputError) else error
         click.echo(_("Error: {message}", message=message), err=True)

@@ -10,10 +10,11 @@ from ..io import writing
 from ..io.layer import Layer, layer_of_columns
 from ..io.reading import read_boundary, read_layer
 from ..language import _, listing
-from ..plot.style import Style, qml
+from ..plot.style import result_styles, table_styles
 from ..report.figures import draw_all
 from ..report.page import report
-from ..tools.tool import Output, Tool, aliases, table_styles, well_results, well_styles
+from ..tools.options import parse_pairs
+from ..tools.tool import Output, Tool, aliases, well_results
 from ..zoning.features import Features
 from .progress import progress_bar
 from .spelling import spelled, typed_argument
@@ -27,7 +28,9 @@ def execute(tool: Tool, reading: dict[str, Any], given: dict[str, Any]) -> str:
     if not output and any(each.option for each in wanted):
         raise InputError(_("Tables need a file to go to:"), output="results.gpkg")
     wells = read_layer(given["input"], **reading)
-    name = given["output_layer"] or _WELLS
+    for column, value in parse_pairs(given["where"]).items():
+        wells = wells.where(column, value)
+    name = given.get("output_layer") or _WELLS
     if output and tool.wells_label and given.get("of") != "indicators":
         if output.exists() and any(each == (output.resolve(), name) for each in wells.sources):
             raise InputError(
@@ -50,13 +53,15 @@ def execute(tool: Tool, reading: dict[str, Any], given: dict[str, Any]) -> str:
             given["boundary"], given["boundary_layer"], given["input"]
         )
         wells = replace(wells, sources=wells.sources + arguments["boundary"].sources)
+    wells = replace(wells, attrs=wells.attrs | {"notes": wells.notes})
     try:
         with progress_bar(_("Analysing")) as progress:
             outcome = tool.call(wells, arguments, progress)
     except InputError as error:
         raise InputError(f"{given['input'].name}: {error.message}", **error.remedy) from None
     lines = [_("Read {rows} rows from {file}.", rows=wells.fields.num_rows, file=given["input"])]
-    lines += [*wells.notes, "", repr(outcome)]
+    told = repr(outcome)
+    lines += [*(note for note in wells.notes if note not in told), "", told]
     lines += [f"- {spelled(problem)}" for problem in getattr(outcome, "problems", ())]
 
     files = {given[file.name]: file.build(outcome, form) for file, form in asked.items()}
@@ -68,7 +73,7 @@ def execute(tool: Tool, reading: dict[str, Any], given: dict[str, Any]) -> str:
         with progress_bar(_("Drawing the figures")) as progress:
             figures = draw_all(outcome, suffix, progress)
         drawn = {folder / f"{stem}.{suffix}": each.content for stem, each in figures.items()}
-        writing.require_replaceable([str(file) for file in drawn if file.exists()], overwrite)
+        _check_files(list(drawn) * folder.exists(), overwrite)
         files |= drawn
     if output:
         layers, notes = _layers(tool, outcome, wells, wanted, name)
@@ -87,14 +92,11 @@ def _check_files(files: list[Path], overwrite: bool) -> None:
         raise InputError(_("Two outputs would replace each other. Give each its own file."))
     for file in files:
         writing.require_folder(file)
-    writing.require_replaceable([file.name for file in files if file.exists()], overwrite)
-
-
-def _styled(layer: Layer, styles: list[Style], names: dict[str, str]) -> Layer:
-    if (kind := layer.geometry_type()) is None:
-        return layer
-    shape = "fill" if "Polygon" in kind else "line" if "Line" in kind else "marker"
-    return replace(layer, styles={style.name: qml(style, shape, names) for style in styles})
+    existing = [file for file in files if file.exists()]
+    writing.require_replaceable([file.name for file in existing], overwrite)
+    for file in existing:
+        # One that a viewer has locked must stop the run before anything is replaced.
+        file.open("ab").close()
 
 
 def _layers(
@@ -108,13 +110,13 @@ def _layers(
         if output.joins_rows and results:
             layer = layer.as_lines(wells, table["first_row"] - 1, table["second_row"] - 1)
         own_name = table.name if isinstance(table, Features) else output.name
-        layers[prefix + own_name] = _styled(layer, table_styles(table), {})
-    if not results:
+        layers[prefix + own_name] = layer.styled(table_styles(table), {})
+    if not results and not tool.only_reads:
         return layers, []
     changes = plan_changes(wells, results)
     changes.record["tables"] = list(layers)
     labelled = wells.changed(changes.drop, changes.add, changes.record)
     return {
-        name: _styled(labelled, well_styles(results, changes), aliases(changes)),
+        name: labelled.styled(result_styles(results, changes), aliases(changes)),
         **layers,
     }, changes.notes

@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from ..errors import InputError
+from ..formats.names import split_list
 from ..language import _
-from ..tools.options import Option, argument, parse_pairs, split_list
+from ..tools.options import Option, argument, parse_pairs
 
 _SHORT_FLAGS = {"n_clusters": "-k", "units": "--unit", "analytes": "--analyte"}
 _CLICK_TYPES = {"count": int, "number": float}
@@ -47,6 +48,8 @@ def spelled(error: InputError) -> str:
     for name, value in error.remedy.items():
         if isinstance(value, dict):
             words += [w for k, v in value.items() for w in (_SHORT_FLAGS[name], f"{k}={v}")]
+        elif name == "sheet":
+            words += [word for each in value for word in ("--sheet", each)]
         elif value is True:
             words.append(flag(name))
         else:

@@ -16,6 +16,10 @@ def find_name(name: str, names: Iterable[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in text.replace("，", ",").split(",") if item.strip()]
+
+
 def unused_name(name: str, taken: Iterable[str]) -> str:
     folded = {each.casefold() for each in taken}
     while name.casefold() in folded:

@@ -13,12 +13,16 @@ import shapely
 from ..errors import InputError
 from ..formats.names import unused_name
 from ..language import _
+from ..plot.style import table_styles
 from ..record import KEY
+from ..zoning.zones import Zones
 from . import writing
 from .gdal import PathName
 from .layer import Layer, Source, layer_of_columns, to_arrow
 from .reading import read_layer
 
+#: Of zones, whose legend is that of their wells.
+STYLES = "geoclust_styles"
 _ORIGIN = "geoclust_origin"
 _NULLABLE = {pa.int16(): "Int16", pa.int32(): "Int32", pa.int64(): "Int64", pa.bool_(): "boolean"}
 
@@ -113,9 +117,15 @@ def write_layers(path: PathName, /, *, overwrite: bool = False, **layers: Any) -
     The path ends in .gpkg, .shp, .xlsx or .csv. A GeoPackage that exists keeps its other layers.
     For a shapefile or CSV, the first layer takes the path and the others go beside it, as in
     ``results_zones.shp``. What the format could not keep is reported as a warning. The layer or
-    file that the wells were read from is never replaced.
+    file that the wells were read from is never replaced. Labels and zones open styled in QGIS.
     """
-    converted = {name: _layer(name, table) for name, table in layers.items()}
+    converted = {}
+    for name, given in layers.items():
+        table = given.features if isinstance(given, Zones) else given
+        layer = _layer(name, table)
+        converted[name] = layer.styled(
+            getattr(table, "attrs", {}).get(STYLES) or table_styles(table), {}
+        )
     for note in writing.write(path, converted, overwrite):
         warnings.warn(note, stacklevel=2)
 

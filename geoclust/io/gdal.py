@@ -69,10 +69,11 @@ def choose_layer(path: Path, wanted: str | None, shape: str = "Point") -> tuple[
 
 
 def read(path: Path, **options: Any) -> Layer:
-    meta, table = pyogrio.raw.read_arrow(path, datetime_as_string=True, **options)
+    meta, table = pyogrio.read_arrow(path, datetime_as_string=True, **options)
     geometry = None
     if meta["geometry_type"] is not None and options.get("read_geometry", True):
-        at = table.num_columns - 1
+        # A field may have the same name, and comes before it.
+        at = table.schema.get_all_field_indices(meta["geometry_name"] or "wkb_geometry")[-1]
         table, geometry = table.remove_column(at), table.column(at)
     for at, field in enumerate(table.schema):
         # GDAL gives a coded field as its labels; the codes are what the file holds.
@@ -93,7 +94,7 @@ def write(layer: Layer, path: Path, /, **options: Any) -> None:
         options["layer_options"] = {"FID": layer.key or unused_name("fid", table.column_names)}
         if geometry_name:
             options["layer_options"]["GEOMETRY_NAME"] = geometry_name
-    pyogrio.raw.write_arrow(
+    pyogrio.write_arrow(
         table.replace_schema_metadata(),
         path,
         geometry_name=geometry_name,

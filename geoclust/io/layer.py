@@ -14,7 +14,10 @@ from numpy.typing import NDArray
 
 from ..analysis.table import Table
 from ..arrays import Integers, Matrix
+from ..errors import InputError, no_column
+from ..formats.names import find_name
 from ..language import _, listing
+from ..plot.style import Style, qml
 from ..record import KEY, Record
 from ..zoning.features import Features
 from ..zoning.ground import Ground, ground_in
@@ -68,6 +71,40 @@ class Layer:
         for name, values in add.items():
             fields = fields.append_column(name, to_arrow(values))
         return replace(self, fields=fields, attrs={KEY: record})
+
+    def where(self, column: str, value: str) -> "Layer":
+        """The rows whose cell reads as this, whatever its case."""
+        if (name := find_name(column, self.keys())) is None:
+            raise no_column(column, self.keys())
+        cells = pc.utf8_lower(pc.utf8_trim_whitespace(self.fields[name].cast(pa.string())))
+        kept = pc.equal(cells, value.lower())
+        if not (count := pc.sum(kept).as_py()):
+            present = listing(cells.drop_null().unique().to_pylist(), most=12)
+            raise InputError(
+                _(
+                    'No row has "{value}" in "{column}", only: {values}.',
+                    value=value,
+                    column=name,
+                    values=present,
+                )
+            )
+        note = _(
+            "Rows with {column} = {value}: {count} of {total}.",
+            column=name,
+            value=value,
+            count=count,
+            total=len(cells),
+        )
+        geometry = None if self.geometry is None else self.geometry.filter(kept)
+        return replace(
+            self, fields=self.fields.filter(kept), geometry=geometry, notes=(*self.notes, note)
+        )
+
+    def styled(self, styles: list[Style], aliases: dict[str, str]) -> "Layer":
+        if (kind := self.geometry_type()) is None:
+            return self
+        shape = "fill" if "Polygon" in kind else "line" if "Line" in kind else "marker"
+        return replace(self, styles={style.name: qml(style, shape, aliases) for style in styles})
 
     def with_text(self, columns: dict[str, list[str | None]]) -> "Layer":
         """With these fields, which held cells of another type than their own, as text."""

@@ -1,5 +1,6 @@
 """Zones and Stiff diagrams as GeoDataFrames, and the report and classifications as files."""
 
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -9,28 +10,33 @@ import pandas as pd
 
 from ..analysis.classes import Groups
 from ..analysis.classification import classification_of
+from ..errors import InputError
 from ..formats.names import unused_name
+from ..language import _
+from ..plot.style import table_styles
 from ..report.page import report
 from ..study import Study
 from ..zoning.features import Features
 from ..zoning.stiff import make_stiff_diagrams
 from ..zoning.zones import make_zones
+from .frames import STYLES
 from .gdal import PathName
 from .writing import require_folder, require_replaceable
 
 
-def zones(wells: Any, by: str | None = None, **options: Any) -> gpd.GeoDataFrame:
-    made = make_zones(wells, by, **options)
-    frame = _frame(made.features, wells.crs)
-    frame.attrs |= {"agreement": made.agreement, "notes": list(made.notes)}
+# With the signatures and the help of the functions that do the work.
+@wraps(make_zones, assigned=["__doc__"])
+def zones(table: Any, by: str | None = None, **options: Any) -> gpd.GeoDataFrame:
+    made = make_zones(table, by, **options)
+    frame = _frame(made.features, table.crs)
+    frame.attrs |= {name: getattr(made, name) for name in ("agreement", "is_no_guide")}
+    frame.attrs["notes"] = list(made.notes)
     return frame
 
 
-def stiff_diagrams(wells: Any, by: str | None = None, **options: Any) -> gpd.GeoDataFrame:
-    return _frame(make_stiff_diagrams(wells, by, **options).features, wells.crs)
-
-
-zones.__doc__, stiff_diagrams.__doc__ = make_zones.__doc__, make_stiff_diagrams.__doc__
+@wraps(make_stiff_diagrams, assigned=["__doc__"])
+def stiff_diagrams(table: Any, by: str | None = None, **options: Any) -> gpd.GeoDataFrame:
+    return _frame(make_stiff_diagrams(table, by, **options).features, table.crs)
 
 
 def _frame(features: Features, crs: Any) -> gpd.GeoDataFrame:
@@ -40,7 +46,7 @@ def _frame(features: Features, crs: Any) -> gpd.GeoDataFrame:
     }
     name = unused_name("geometry", columns)
     frame = gpd.GeoDataFrame(columns | {name: features.shapes}, geometry=name, crs=crs)
-    frame.attrs = dict(features.attrs)
+    frame.attrs = features.attrs | {STYLES: table_styles(features)}
     return frame
 
 
@@ -48,6 +54,8 @@ def write_report(
     path: PathName, study: Study, title: str | None = None, *, overwrite: bool = False
 ) -> None:
     """Write what ``run`` found as one HTML page that opens offline and prints well."""
+    if not isinstance(study, Study):
+        raise InputError(_("A report takes the result of gc.run."))
     _replaceable(path, overwrite).write_text(report(study, title), encoding="utf-8")
 
 

@@ -8,11 +8,14 @@ from tempfile import TemporaryDirectory
 
 from ..errors import InputError
 from ..language import _, listing
+from ..standards.sheet import guess_encoding
 from ..tables import grids, long_form
 from ..tables.reading import read_table
 from . import gdal, geopackage, placing, shapefile
 from .layer import Layer, Source, layer_of_samples
 from .workbooks import read_workbook
+
+_UTF8_NAME = 0x800
 
 
 def read_layer(
@@ -32,7 +35,8 @@ def read_layer(
     sheets = [sheet] if isinstance(sheet, str) else list(sheet or ())
     read = _read(path, layer, sheets, encoding, on)
     if join is None:
-        if on and len(sheets) < 2:
+        is_workbook = Path(path).suffix.lower() in grids.WORKBOOK_SUFFIXES
+        if on and (len(sheets) == 1 or not (sheets or is_workbook)):
             raise InputError(
                 _("An id column is for joining sheets, or a layer of wells:"), join="wells.gpkg"
             )
@@ -71,6 +75,8 @@ def _read(
         elif suffix == gdal.GEOPACKAGE:
             return _widened(geopackage.read(gdal.literal(file), layer))
         else:
+            if encoding and suffix != ".dbf" and not encoding.casefold().startswith("utf"):
+                raise InputError(_('"{file}" states its own encoding.', file=file.name))
             name, notes = gdal.choose_layer(gdal.literal(file), layer)
             read = _widened(
                 replace(gdal.read(file, layer=name, encoding=encoding), notes=tuple(notes))
@@ -90,7 +96,13 @@ def _unpacked(archive: Path, wanted: str | None, folder: Path) -> Path:
     """The one data file in a ZIP, or the one that is named."""
     try:
         with zipfile.ZipFile(archive) as opened:
-            opened.extractall(folder)
+            # Chinese Windows stores the names in GBK, and does not say so.
+            unmarked = [each for each in opened.infolist() if not each.flag_bits & _UTF8_NAME]
+            names = [each.filename.encode("cp437") for each in unmarked]
+            encoding = guess_encoding(b" ".join(names))
+            for each, name in zip(unmarked, names, strict=True):
+                each.filename = name.decode(encoding, "replace")
+            opened.extractall(folder, opened.infolist())
     except (zipfile.BadZipFile, RuntimeError) as error:
         raise OSError(error) from error
     files = sorted(file for file in folder.rglob("*") if not file.name.startswith("."))

@@ -1,12 +1,18 @@
 """Put finished files in place of old ones, all of them or none."""
 
+import re
 from pathlib import Path
 
 from .. import record
+from ..errors import InputError
+from ..language import _
 
 
 def beside(path: Path, names: list[str], name: str) -> Path:
     """Where a file holds one layer, the second and later ones are named after the first."""
+    # On Windows, a colon would put the layer in a hidden stream of another file.
+    if name != names[0] and re.search(r'[<>:"/\\|?*]', name):
+        raise InputError(_('"{name}" cannot be part of a file name. Rename the layer.', name=name))
     return path if name == names[0] else path.with_name(f"{path.stem}_{name}{path.suffix}")
 
 

@@ -1,8 +1,10 @@
 """Write layers to a file, whatever its format, without harm to what the user has."""
 
-from collections.abc import Iterable
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import ModuleType
 
 from ..errors import InputError
@@ -69,6 +71,17 @@ def write(path: gdal.PathName, layers: dict[str, Layer], overwrite: bool = False
     file = check_target(path, list(layers), sources, overwrite)
     with (
         gdal.explained(_('"{file}" cannot be written, and nothing was changed:', file=path)),
-        TemporaryDirectory(prefix=".geoclust-", dir=file.parent) as scratch,
+        _scratch_in(file.parent) as scratch,
     ):
-        return _FORMATS[file.suffix.lower()].write(file, layers, Path(scratch), overwrite)
+        return _FORMATS[file.suffix.lower()].write(file, layers, scratch, overwrite)
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    """On Windows, a file made in one of tempfile's folders stays closed to other users."""
+    scratch = folder / f".geoclust-{secrets.token_hex(4)}"
+    scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -74,16 +74,11 @@ def level_of(heights: Matrix) -> Matrix:
 
 def transitive_closure(tree: Matrix) -> Matrix:
     """Each pair's entry is the level at which the tree first joins it."""
-    count = len(tree) + 1
-    require_matrix_memory(count)
-    closure = np.ones((count, count))
-    members = {leaf: [leaf] for leaf in range(count)}
-    merges = zip(tree[:, :2].astype(int).tolist(), level_of(tree[:, 2]), strict=True)
-    for node, (pair, level) in enumerate(merges, start=count):
-        a, b = (members.pop(child) for child in pair)
-        closure[np.ix_(a, b)] = closure[np.ix_(b, a)] = level
-        members[node] = a + b
-    return closure
+    from scipy.cluster.hierarchy import cophenet
+    from scipy.spatial.distance import squareform
+
+    require_matrix_memory(len(tree) + 1)
+    return level_of(squareform(cophenet(tree)))
 
 
 def two_largest_classes(tree: Matrix) -> Integers:

@@ -1,7 +1,6 @@
 """Box plots of each column by class, in the table's own units."""
 
 import math
-import re
 from dataclasses import replace
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
@@ -16,8 +15,8 @@ from ..chemistry.column import Column
 from ..chemistry.survey import TableLike, understand
 from ..errors import InputError
 from ..language import _
-from .canvas import can_show, legible_language, new_figure, text_style
-from .ion_groups import INK, Shown, add_legend, log_scale, panels, shortened, shown_groups
+from .canvas import INK, add_legend, can_show, legible_language, new_figure, shortened, text_style
+from .ion_groups import Shown, log_scale, panels, shown_groups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -67,21 +66,25 @@ def box_plots(
         ax.set_title(_title(column, taken), **text_style(9))
     for ax in grid[len(taken) :]:
         ax.remove()
-    texts = (
-        g.text if k in ("", g.name.partition(": ")[0], g.name) else f"{k}: {g.text}"
-        for k, g in zip(keys, shown, strict=True)
-    )
     handles = [
-        Patch(facecolor=group.colour, edgecolor=INK, linewidth=0.7, label=text)
-        for group, text in zip(shown, texts, strict=True)
+        Patch(facecolor=group.colour, edgecolor=INK, linewidth=0.7, label=_keyed(key, group))
+        for key, group in zip(keys, shown, strict=True)
     ]
-    add_legend(strip, handles, notes, loc="upper left", borderaxespad=0)
+    add_legend(strip, handles, notes, borderaxespad=0)
     return figure
+
+
+def _own_key(group: Shown) -> str:
+    return str(group.entry.number or group.entry.name)
+
+
+def _keyed(key: str, group: Shown) -> str:
+    return group.text if key in ("", _own_key(group)) else f"{key}: {group.text}"
 
 
 def _keys(shown: list[Shown]) -> list[str]:
     """What stands under each box: the class's name or number if that fits, or else a letter."""
-    names = [re.sub(r"^(\d+): .*", r"\1", group.name) for group in shown]
+    names = list(map(_own_key, shown))
     if len(names) == 1:
         return [""]
     letters = (letter for letter in ascii_lowercase if letter not in names)

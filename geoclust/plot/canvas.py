@@ -1,13 +1,17 @@
-"""What all figures need: axes, a font that has the text's letters, and a file."""
+"""What all figures need: axes, a font that has the text's letters, a legend, and a file."""
 
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ..analysis.table import text_width
+from ..arrays import Matrix
 from ..language import current_language, speaking
 
 if TYPE_CHECKING:
@@ -15,6 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
+INK, GRID = "#303030", "#d9d9d9"
+_MOST_LINES = 5000
 _CHINESE_FONTS = (
     "Microsoft YaHei",
     "SimHei",
@@ -66,6 +72,41 @@ def legible_language() -> Iterator[None]:
 def text_style(size: float) -> dict[str, Any]:
     # A well called "$1-$2" is not a formula.
     return {"fontfamily": font_families(), "fontsize": size, "parse_math": False}
+
+
+def shortened(text: str, width: int) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    text = " ".join(text.split())
+    if text_width(text) <= width:
+        return text
+    half = (width - 1) * len(text) // text_width(text) // 2
+    return f"{text[:half].rstrip()}…{text[-half:].lstrip()}"
+
+
+def add_legend(ax: "Axes", handles: list[Any], notes: Sequence[str] = (), **place: Any) -> None:
+    """The handles by their labels, and then the notes; by default to the right of the axes."""
+    from matplotlib.lines import Line2D
+
+    handles = handles + [Line2D([], [], ls="none", label=note) for note in notes]
+    style, place = text_style(9), place or {"bbox_to_anchor": (1, 1)}
+    font = {"family": style["fontfamily"], "size": style["fontsize"]}
+    # The texts come afterwards, because matplotlib may drop one that begins with "_".
+    legend = ax.legend(
+        handles, ["-"] * len(handles), loc="upper left", frameon=False, prop=font, **place
+    )
+    for text, handle in zip(legend.get_texts(), handles, strict=True):
+        text.set(text=handle.get_label(), **style)
+
+
+def draw_lines(ax: "Axes", paths: Matrix, **style: Any) -> None:
+    """``paths`` is count × corners × 2. Thousands are drawn as a few, broken at NaN."""
+    from matplotlib.collections import LineCollection
+
+    lines = list(paths)
+    if crowded := len(paths) > _MOST_LINES:
+        broken = np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1)
+        lines = [part.reshape(-1, 2) for part in np.array_split(broken, len(paths) // 200)]
+    ax.add_collection(LineCollection(lines, rasterized=crowded, **style), autolim=False)
 
 
 def render(draw: "partial[Any]", file_format: str, dpi: int = 200) -> bytes:

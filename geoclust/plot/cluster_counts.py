@@ -7,8 +7,7 @@ from ..captions import field_label
 from ..errors import InputError
 from ..language import _
 from ..palette import cluster_colour
-from .canvas import legible_language, new_figure, text_style
-from .ion_groups import INK, add_legend
+from .canvas import INK, add_legend, legible_language, new_figure, text_style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,5 +40,5 @@ def cluster_counts(result: Hierarchy, *, figure: "Figure | None" = None) -> "Fig
         ax.set_xlabel(_("Number of clusters"), **text_style(10))
         ax.set_ylabel(field_label(name) or name, **text_style(10))
         ax.spines[["top", "right"]].set_visible(False)
-    add_legend(ax, lines, [], loc="upper left", bbox_to_anchor=(1, 1))
+    add_legend(ax, lines)
     return figure

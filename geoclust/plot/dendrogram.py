@@ -1,6 +1,5 @@
 """The dendrogram, and the class colours and legend that other figures of a tree share."""
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,7 @@ from ..errors import InputError
 from ..language import _
 from ..methods.cutting import height_of_cut
 from ..palette import UNGROUPED, cluster_colour
-from .canvas import can_show, legible_language, new_axes, text_style
+from .canvas import add_legend, can_show, draw_lines, legible_language, new_axes, text_style
 from .legend import entries
 from .tree_layout import branches, is_numbered, lay_out, leaf_names, name_rotation
 
@@ -54,8 +53,8 @@ def dendrogram(result: Classes, *, ax: "Axes | None" = None) -> "Axes":
     ax.set_ylabel(axis, **text_style(10))
     ax.spines[["top", "right"]].set_visible(False)
     _name_leaves(ax, result, x[:size])
-    line = ax.axhline(cut, color="black", linestyle="--", linewidth=1)
-    add_legend(ax, result, {_("Cut at {height}", height=cut_text): line})
+    label = _("Cut at {height}", height=cut_text)
+    class_legend(ax, result, ax.axhline(cut, color="black", ls="--", linewidth=1, label=label))
     return ax
 
 
@@ -78,18 +77,11 @@ def draw_branches(
     *,
     sideways: bool = False,
 ) -> None:
-    from matplotlib.collections import LineCollection
-
     size = len(result.subjects)
 
     def draw(paths: Matrix, colour: str) -> None:
-        lines = LineCollection(
-            list(paths[:, :, ::-1] if sideways else paths),
-            colors=colour,
-            linewidths=1.4 if size <= _MOST_NAMES else 0.9,
-        )
-        lines.set_rasterized(size > 5000)
-        ax.add_collection(lines)
+        width = 1.4 if size <= _MOST_NAMES else 0.9
+        draw_lines(ax, paths[:, :, ::-1] if sideways else paths, colors=colour, linewidths=width)
 
     paths, nodes, parents = branches(result.tree, x, y)
     crosses = labels[parents] == 0
@@ -114,25 +106,18 @@ def _name_leaves(ax: "Axes", result: Classes, x: Vector) -> None:
     ax.tick_params(axis="x", length=0)
 
 
-def add_legend(ax: "Axes", result: Classes, more: dict[str, Any]) -> None:
-    """The classes, then the artists of ``more`` by their texts, to the right of the axes."""
+def class_legend(ax: "Axes", result: Classes, *more: Any) -> None:
     from matplotlib.lines import Line2D
 
     groups = entries(result)
     hidden = groups[_MOST_IN_LEGEND : result.n_groups]
     del groups[_MOST_IN_LEGEND : result.n_groups]
-    handles = [Line2D([], [], color=entry.colour, linewidth=4) for entry in groups]
-    shown = [entry.text if can_show(entry.text) else str(entry.labels[0]) for entry in groups]
-    # A name, a size and a grade on one line would leave the tree little room.
-    shown = [
-        re.sub(r"(?<=[)）])(, |，)", "\n", text, count=1) if ": " in text[:4] else text
-        for text in shown
-    ]
+    handles = []
+    for entry in groups:
+        # A name, a size and a grade on one line would leave the tree little room.
+        text = entry.worded("\n") if entry.number else entry.text
+        label = text if can_show(text) else str(entry.labels[0])
+        handles.append(Line2D([], [], color=entry.colour, linewidth=4, label=label))
     if hidden:
-        handles.append(Line2D([], [], linestyle="none"))
-        shown.append(_("and {count} more", count=len(hidden)))
-    handles.extend(more.values())
-    shown.extend(more)
-    legend = ax.legend(handles, shown, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-    for text in legend.get_texts():
-        text.set(**text_style(9))
+        handles.append(Line2D([], [], ls="none", label=_("and {count} more", count=len(hidden))))
+    add_legend(ax, [*handles, *more])

@@ -11,8 +11,8 @@ from ..chemistry.ions import equivalents
 from ..chemistry.survey import Survey, TableLike, understand
 from ..errors import InputError
 from ..language import N_, _
-from .canvas import legible_language, new_figure, text_style
-from .ion_groups import CA, CL, add_legend, draw_wells, log_scale, panels, shown_groups
+from .canvas import add_legend, legible_language, new_figure, text_style
+from .ion_groups import CA, CL, draw_wells, log_scale, panels, shown_groups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -62,7 +62,7 @@ def gibbs(table: TableLike, by: str | None = None, *, figure: "Figure | None" = 
         ax.tick_params(labelsize=9, labelleft=ax is grid[0])
     grid[0].set_ylabel(_("TDS (mg/L)"), **text_style(10))
     _name_domains(grid[1])
-    add_legend(strip, [*handles, outline], notes, loc="upper left", borderaxespad=0)
+    add_legend(strip, [*handles, outline], notes, borderaxespad=0)
     return figure
 
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..analysis.hierarchical import Hierarchy
-from ..arrays import Matrix
+from ..arrays import Integers, Matrix, Vector
 from ..errors import InputError
 from ..language import _, listing
-from .canvas import legible_language, new_figure, text_style
+from .canvas import draw_lines, legible_language, new_figure, text_style
 from .correlations import DIVERGING
-from .dendrogram import add_legend, class_colour, draw_branches
+from .dendrogram import class_colour, class_legend, draw_branches
 from .tree_layout import branches, lay_out, leaf_names, leaf_order, name_rotation
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ def heat_map(
             raise InputError(
                 _("A heat map needs hierarchical clusters of wells and of indicators.")
             )
-    rows, columns = leaf_order(wells), leaf_order(indicators)
+    layout = lay_out(wells)
+    rows, columns = np.argsort(layout[0][: len(wells.subjects)]), leaf_order(indicators)
     scores = _z_scores(wells, indicators.subjects.labels())[np.ix_(rows, columns)]
     size, count = scores.shape
     starts = np.linspace(0, size, min(size, _MOST_ROWS) + 1).round().astype(int)
@@ -53,7 +54,7 @@ def heat_map(
     image.set_clim(-_FULL_COLOUR, _FULL_COLOUR)
     colours = [[to_rgb(class_colour(wells, label))] for label in labels]
     strip.imshow(colours, aspect="auto", interpolation="nearest", extent=extent)
-    _draw_trees(left, top, wells, indicators)
+    _draw_trees(left, top, wells, layout, indicators)
     for panel in (strip, left, top, key):
         panel.set_axis_off()
 
@@ -74,7 +75,7 @@ def heat_map(
             text = _("{size} wells, averaged into {rows} rows", size=size, rows=_MOST_ROWS)
         ax.set_ylabel(text, **text_style(10))
 
-    add_legend(key, wells, {})
+    class_legend(key, wells)
     bar = figure.colorbar(image, cax=key.inset_axes((1, 0, 1, 0.3)), extend="both")
     bar.set_label(_("z-score"), **text_style(10))
     return figure
@@ -87,15 +88,19 @@ def _z_scores(wells: Hierarchy, names: list[str]) -> Matrix:
     return wells.subjects.z_scores(names)
 
 
-def _draw_trees(left: "Axes", top: "Axes", wells: Hierarchy, indicators: Hierarchy) -> None:
-    from matplotlib.collections import LineCollection
-
-    x, labels = lay_out(wells)
+def _draw_trees(
+    left: "Axes",
+    top: "Axes",
+    wells: Hierarchy,
+    layout: tuple[Vector, Integers],
+    indicators: Hierarchy,
+) -> None:
+    x, labels = layout
     y = np.append(np.zeros(len(wells.subjects)), wells.tree[:, 2])
     draw_branches(left, wells, x, y, labels, wells.height, sideways=True)
     left.set(xlim=(1.02 * y.max() or 1, 0), ylim=(len(wells.subjects) - 0.5, -0.5))
     # This tree stays grey, as the colours mean clusters of wells.
     y = np.append(np.zeros(len(indicators.subjects)), indicators.tree[:, 2])
     paths = branches(indicators.tree, lay_out(indicators)[0], y)[0]
-    top.add_collection(LineCollection(list(paths), colors="#404040", linewidths=1))
+    draw_lines(top, paths, colors="#404040", linewidths=1)
     top.set(xlim=(-0.5, len(indicators.subjects) - 0.5), ylim=(0, 1.03 * y.max() or 1))

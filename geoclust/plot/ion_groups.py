@@ -1,17 +1,17 @@
-"""What the figures of chemistry share: the classes they draw, and their marks, legend and axes."""
+"""What the figures of chemistry share: the classes they draw, and their marks and axes."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.table import text_width
+from ..analysis.labels import Labels, read_labels
 from ..arrays import Mask, Matrix
 from ..chemistry.survey import Survey
 from ..language import _
-from ..palette import UNGROUPED, UNLABELLED
-from .canvas import can_show, text_style
-from .legend import groups
+from ..palette import UNGROUPED, UNLABELLED, cluster_colour
+from .canvas import INK, can_show, shortened
+from .legend import Entry, rows_by_entry
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from matplotlib.lines import Line2D
 
 CA, MG, NA_K, HCO3, SO4, CL = "Ca²⁺", "Mg²⁺", "Na⁺ + K⁺", "HCO₃⁻ + CO₃²⁻", "SO₄²⁻", "Cl⁻"
-INK, GRID = "#303030", "#d9d9d9"
 _MOST_CLASSES = 12
 _MARKERS = "os^DvP<X>ph8"
 _MOST_OUTLINED = 2000
@@ -27,42 +26,38 @@ _MOST_OUTLINED = 2000
 
 class Shown(NamedTuple):
     rows: Mask
-    name: str
-    colour: str
+    entry: Entry
     marker: str  #: tells the classes apart in print without colour
 
     @property
     def text(self) -> str:
-        return _("{label} (n = {size})", label=self.name, size=self.rows.sum())
+        return self.entry.text
+
+    @property
+    def colour(self) -> str:
+        return self.entry.colour
 
 
 def shown_groups(survey: Survey, by: str | None, usable: Mask) -> tuple[list[Shown], list[str]]:
+    return shown_classes(None if by is None else read_labels(survey, by), usable)
+
+
+def shown_classes(labels: Labels | None, usable: Mask) -> tuple[list[Shown], list[str]]:
     """The classes to draw, each with its usable rows, and notes on what is not drawn."""
-    found = [
-        Shown(
-            group.rows & usable,
-            shortened(group.text, 32) if can_show(group.text) else f"#{at + 1}",
-            group.colour,
-            _MARKERS[at % len(_MARKERS)],
-        )
-        for at, group in enumerate(groups(survey, by))
-        if (group.rows & usable).any()
-    ]
+    everything = [(Entry([], _("All wells"), cluster_colour(1)), usable)]
+    classes = [each for each in rows_by_entry(labels) if each[1].any()] if labels else everything
+    found = []
+    for at, (entry, rows) in enumerate(classes):
+        if size := int((rows & usable).sum()):
+            name = shortened(entry.name, 30) if can_show(entry.name) else f"#{at + 1}"
+            marker = _MARKERS[at % len(_MARKERS)]
+            found.append(Shown(rows & usable, entry._replace(name=name, size=size), marker))
     notes = []
     if hidden := found[_MOST_CLASSES:]:
         notes.append(_("Classes not drawn: {count}", count=len(hidden)))
     if lacking := np.count_nonzero(~usable):
         notes.append(_("Wells lacking data: {count}", count=lacking))
     return found[:_MOST_CLASSES], notes
-
-
-def shortened(text: str, width: int) -> str:
-    """Cut in the middle, since long names often differ only at the end."""
-    text = " ".join(text.split())
-    if text_width(text) <= width:
-        return text
-    half = (width - 1) * len(text) // text_width(text) // 2
-    return f"{text[:half].rstrip()}…{text[-half:].lstrip()}"
 
 
 def mark_style(group: Shown) -> dict[str, Any]:
@@ -91,19 +86,6 @@ def draw_wells(ax: "Axes", shown: list[Shown], points: Sequence[Matrix]) -> list
 
 def line_colour(group: Shown) -> str:
     return UNGROUPED if group.colour == UNLABELLED else group.colour
-
-
-def add_legend(owner: "Axes | Figure", handles: list[Any], notes: list[str], **place: Any) -> Any:
-    from matplotlib.lines import Line2D
-
-    handles = handles + [Line2D([], [], ls="none", label=note) for note in notes]
-    style = text_style(9)
-    font = {"family": style["fontfamily"], "size": style["fontsize"]}
-    # The texts come afterwards, because matplotlib may drop one that begins with "_".
-    legend = owner.legend(handles, ["-"] * len(handles), frameon=False, prop=font, **place)
-    for text, handle in zip(legend.get_texts(), handles, strict=True):
-        text.set(text=handle.get_label(), **style)
-    return legend
 
 
 def panels(figure: "Figure", rows: int, columns: int) -> tuple[list["Axes"], "Axes"]:

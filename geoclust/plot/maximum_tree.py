@@ -10,8 +10,8 @@ from ..arrays import Integers, Matrix
 from ..errors import InputError
 from ..language import _
 from ..methods.fuzzy import level_of
-from .canvas import legible_language, new_axes, text_style
-from .dendrogram import add_legend, class_colour
+from .canvas import draw_lines, legible_language, new_axes, text_style
+from .dendrogram import class_colour, class_legend
 from .tree_layout import leaf_names
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ _LINK = "#606060"
 @legible_language()
 def maximum_tree(result: FuzzyClasses, *, ax: "Axes | None" = None) -> "Axes":
     """The strongest links that join all objects. Cutting the dashed ones leaves the classes."""
-    from matplotlib.collections import LineCollection
     from matplotlib.colors import to_rgba_array
     from matplotlib.lines import Line2D
 
@@ -45,9 +44,7 @@ def maximum_tree(result: FuzzyClasses, *, ax: "Axes | None" = None) -> "Axes":
     width = 1.3 if named else 0.7 if size <= 2000 else 0.25
     cut = labels[parents] != labels[children]
     for chosen, style in ((~cut, "solid"), (cut, "dashed")):
-        lines = LineCollection(list(links[chosen]), colors=_LINK, linewidths=width, zorder=1)
-        lines.set(linestyle=style, rasterized=size > 5000)
-        ax.add_collection(lines)
+        draw_lines(ax, links[chosen], colors=_LINK, linewidths=width, linestyle=style, zorder=1)
     colours = to_rgba_array([class_colour(result, k) for k in range(1, result.n_groups + 2)])
     ax.scatter(
         at[:, 0],
@@ -65,8 +62,8 @@ def maximum_tree(result: FuzzyClasses, *, ax: "Axes | None" = None) -> "Axes":
         depth *= _write(ax, result, at, children)
     ax.set(xlim=(-0.02 * depth, 1.02 * depth), ylim=(1.02 * height, -0.02 * height))
     ax.set_axis_off()
-    dashed = Line2D([], [], color=_LINK, linestyle="dashed", linewidth=1.3)
-    add_legend(ax, result, {_("Cut at {height}", height=f"λ = {result.level_text}"): dashed})
+    label = _("Cut at {height}", height=f"λ = {result.level_text}")
+    class_legend(ax, result, Line2D([], [], color=_LINK, ls="dashed", linewidth=1.3, label=label))
     return ax
 
 

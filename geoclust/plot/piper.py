@@ -9,8 +9,8 @@ from ..arrays import Matrix, Vector
 from ..chemistry.facies import shares
 from ..chemistry.survey import TableLike, understand
 from ..language import _
-from .canvas import legible_language, new_axes, text_style
-from .ion_groups import CA, CL, GRID, HCO3, INK, MG, NA_K, SO4, add_legend, draw_wells, shown_groups
+from .canvas import GRID, INK, add_legend, legible_language, new_axes, text_style
+from .ion_groups import CA, CL, HCO3, MG, NA_K, SO4, draw_wells, shown_groups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,7 +49,7 @@ def piper(table: TableLike, by: str | None = None, *, ax: "Axes | None" = None) 
     # The legend has its room inside the axes: beside a box of fixed shape it may be cut off.
     ax.set(xlim=(-0.1, 3.2), ylim=(-0.22, (2.06 + GAP) * _HEIGHT), aspect="equal")
     ax.set_axis_off()
-    add_legend(ax, handles, notes, loc="upper left", bbox_to_anchor=(0.58, 1))
+    add_legend(ax, handles, notes, bbox_to_anchor=(0.58, 1))
     return ax
 
 

@@ -7,16 +7,14 @@ import numpy as np
 from ..analysis.water_types import water_types
 from ..chemistry.survey import TableLike, understand
 from ..language import _
-from .canvas import legible_language, new_axes, text_style
+from .canvas import GRID, add_legend, legible_language, new_axes, text_style
 from .ion_groups import (
     CA,
     CL,
-    GRID,
     HCO3,
     MG,
     NA_K,
     SO4,
-    add_legend,
     line_colour,
     log_scale,
     mark_style,
@@ -56,5 +54,5 @@ def schoeller(table: TableLike, by: str | None = None, *, ax: "Axes | None" = No
     ax.tick_params(axis="y", labelsize=9)
     ax.grid(color=GRID, linewidth=0.6)
     ax.spines[["top", "right"]].set_visible(False)
-    add_legend(ax, handles, notes, loc="upper left", bbox_to_anchor=(1, 1))
+    add_legend(ax, handles, notes)
     return ax

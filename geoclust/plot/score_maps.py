@@ -11,9 +11,8 @@ from ..errors import InputError
 from ..language import _
 from ..zoning.ground import ground_of
 from ..zoning.plane import Plane
-from .canvas import can_show, legible_language, new_figure, text_style
+from .canvas import INK, can_show, legible_language, new_figure, shortened, text_style
 from .correlations import DIVERGING
-from .ion_groups import INK, shortened
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

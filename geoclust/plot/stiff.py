@@ -7,8 +7,8 @@ import numpy as np
 from ..analysis.water_types import water_types
 from ..chemistry.survey import TableLike, understand
 from ..language import _
-from .canvas import legible_language, new_axes, text_style
-from .ion_groups import CA, CL, GRID, HCO3, INK, MG, NA_K, SO4, shown_groups
+from .canvas import GRID, INK, legible_language, new_axes, text_style
+from .ion_groups import CA, CL, HCO3, MG, NA_K, SO4, shown_groups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,14 +1,24 @@
 """Map styles as QML, which QGIS reads from a GeoPackage, from a file or through the plugin."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 # Only ever written here, never parsed.
 from xml.etree.ElementTree import Element, SubElement, tostring  # nosec B405
 
+from ..analysis.attaching import Changes
+from ..analysis.grading.grades import Grades
+from ..analysis.labels import Labels, read_labels
+from ..analysis.result import Result
+from ..analysis.table import Table
+from ..captions import field_label
+from ..chemistry.survey import Survey, TableLike
+from ..errors import InputError
 from ..formats.sql import quoted
-from ..language import _
-from ..palette import UNGROUPED, UNLABELLED
-from .legend import Entry
+from ..palette import UNGROUPED, UNLABELLED, paler
+from ..record import KEY, new_record, record_of
+from ..zoning.features import Features
+from .legend import Entry, entries, grade_entries, label_entries, unlabelled
 
 
 class Style(NamedTuple):
@@ -17,13 +27,55 @@ class Style(NamedTuple):
     entries: list[Entry]
 
 
+#: The standard's own class comes last, since the last style is the one that a layer opens with.
+_GRADE_FIELDS = ("grey", "grade", "std_grade")
+
+
+def result_styles(results: list[Result], changes: Changes) -> list[Style]:
+    """For the fields that these results are about to add."""
+    runs, styles = changes.record["runs"], []
+    for run, result in zip(runs[len(runs) - len(results) :], results, strict=True):
+        legends = {result.field: entries(result)}
+        if isinstance(result, Grades):
+            classes = zip(
+                _GRADE_FIELDS, (result.grey, result.labels, result.std_grade), strict=True
+            )
+            legends = {usual: grade_entries(result.standard, each) for usual, each in classes}
+        styles += [
+            Style(field_label(usual) or usual, run["fields"][usual], legend)
+            for usual, legend in legends.items()
+            if usual in run["fields"]
+        ]
+    return styles
+
+
+def table_styles(table: TableLike) -> list[Style]:
+    """For zones, or for the labels that a table holds already."""
+    if isinstance(table, Features):
+        return [_label_style(table.labels)]
+    styles = []
+    for run in sorted(record_of(table)["runs"], key=lambda run: run["result"] == "grade"):
+        for usual in _GRADE_FIELDS if run["result"] == "grade" else [run["result"]]:
+            if (name := run["fields"].get(usual, "")) in table.keys():
+                own = Table({name: table[name]})
+                own.attrs[KEY] = new_record([run])
+                # A field that the user has emptied or rewritten has no legend.
+                with suppress(InputError):
+                    styles.append(_label_style(read_labels(Survey(own), name)))
+    return styles
+
+
+def _label_style(labels: Labels) -> Style:
+    return Style(field_label(labels.kind) or labels.field, labels.field, label_entries(labels))
+
+
 def qml(style: Style, shape: str, aliases: dict[str, str]) -> str:
     """``shape`` is "marker", "line" or "fill"."""
     root = Element("qgis", version="3.40.0", styleCategories="Symbology|Fields")
     renderer = SubElement(root, "renderer-v2", type="categorizedSymbol", attr=style.field)
     categories, symbols = SubElement(renderer, "categories"), SubElement(renderer, "symbols")
     # Without the last, wells with no label would vanish from the map.
-    for at, entry in enumerate([*style.entries, Entry([""], _("Not classified"), UNLABELLED)]):
+    for at, entry in enumerate([*style.entries, unlabelled()]):
         category = SubElement(
             categories, "category", symbol=str(at), label=entry.text, render="true"
         )
@@ -54,7 +106,9 @@ def _value(label: Any) -> dict[str, str]:
 
 
 def _symbol(name: str, shape: str, colour: str) -> Element:
-    rgba = ",".join(map(str, [*bytes.fromhex(colour[1:]), 255]))
+    rgba = ",".join(
+        map(str, [*bytes.fromhex((paler(colour) if shape == "fill" else colour)[1:]), 255])
+    )
     outline = {"color": rgba, "outline_color": "48,48,48,255", "outline_width": "0.2"}
     options = {
         "marker": outline
@@ -62,8 +116,7 @@ def _symbol(name: str, shape: str, colour: str) -> Element:
         "line": {"line_color": rgba, "line_width": "0.6"},
         "fill": outline | {"style": "solid"},
     }[shape]
-    # Zones are paler, so that wells of their own colour show on them.
-    symbol = Element("symbol", name=name, type=shape, alpha="0.6" if shape == "fill" else "1")
+    symbol = Element("symbol", name=name, type=shape)
     layer = SubElement(symbol, "layer", {"class": f"Simple{shape.title()}", "enabled": "1"})
     settings = SubElement(layer, "Option", type="Map")
     for key, value in options.items():

@@ -7,7 +7,7 @@ from ..analysis.subjects import Subjects
 from ..analysis.table import text_width
 from ..arrays import Integers, Matrix, Vector
 from ..chemistry.headers import read_header
-from .canvas import can_show
+from .canvas import can_show, shortened
 
 _WIDEST_NAME = 24
 
@@ -61,12 +61,7 @@ def legible(name: str, otherwise: str) -> str:
     if not can_show(name):
         header = read_header(name)
         return header.analyte.symbol if header else otherwise
-    name = " ".join(name.split())
-    if text_width(name) <= _WIDEST_NAME:
-        return name
-    # Long names often differ only at the end.
-    kept = (_WIDEST_NAME - 1) * len(name) // text_width(name)
-    return name[: kept - kept // 3] + "…" + name[-(kept // 3) :]
+    return shortened(name, _WIDEST_NAME)
 
 
 def name_rotation(names: list[str], room: int = 55) -> int:

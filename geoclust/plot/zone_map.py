@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..analysis.labels import read_labels
+from ..analysis.labels import Labels, read_labels
 from ..arrays import Matrix
+from ..captions import field_label
 from ..chemistry.survey import TableLike, understand
 from ..errors import InputError
 from ..language import _
-from ..palette import UNLABELLED
+from ..palette import UNLABELLED, paler
 from ..zoning.ground import Ground, ground_of
 from ..zoning.plane import Plane
-from .canvas import legible_language, new_axes, text_style
-from .ion_groups import INK, add_legend, draw_wells, shown_groups
+from ..zoning.zones import Zones, default_label
+from .canvas import INK, add_legend, can_show, legible_language, new_axes, text_style
+from .ion_groups import draw_wells, shown_classes
 from .legend import label_entries
 
 if TYPE_CHECKING:
@@ -24,47 +26,77 @@ SIZE = (9.0, 6.0)
 
 
 @legible_language()
-def zone_map(table: TableLike, by: str, zones: Any = None, *, ax: "Axes | None" = None) -> "Axes":
-    """The wells by a label, over the ``zones`` that ``gc.zones`` made of that label."""
-    survey, ground = understand(table), ground_of(table)
+def zone_map(
+    table: TableLike, by: str | None = None, zones: Any = None, *, ax: "Axes | None" = None
+) -> "Axes":
+    """The wells by a label, over the ``zones`` that ``gc.zones`` or ``gc.run`` made of it."""
+    survey = understand(table)
+    labels = read_labels(survey, by or default_label(survey))
+    return _draw(ax, ground_of(table), labels, zones)
+
+
+@legible_language()
+def map_of(zones: Zones, *, ax: "Axes | None" = None) -> "Axes":
+    """Zones under the wells that they were made from."""
+    return _draw(ax, zones.features.wells, zones.features.labels, zones)
+
+
+def _draw(ax: "Axes | None", ground: Ground, labels: Labels, zones: Any) -> "Axes":
     placed = ground.placed
     if not placed.any():
         raise InputError(_("No well has both a position and a label."))
     ax = ax or new_axes(SIZE)
     plane = Plane(ground, ground.points[placed])
-    labels = read_labels(survey, by)
     if zones is not None:
-        _draw_zones(ax, zones, labels, plane)
-    shown, notes = shown_groups(survey, by, placed)
+        _draw_zones(ax, zones.features if isinstance(zones, Zones) else zones, labels, plane)
+    ax.set_title(_title(labels, zones), loc="left", **text_style(11))
+    shown, notes = shown_classes(labels, placed)
     handles = draw_wells(ax, shown, [plane.unwrap(ground.points)])
     if labels.is_grade:
         # Where samples share a point, the worst must be the one that shows.
         rank = {group.text: at * (group.colour != UNLABELLED) for at, group in enumerate(shown, 1)}
         for line in ax.lines:
             line.set_zorder(3 + rank.get(str(line.get_label()), 0) / 100)
-    add_legend(ax, handles, notes, loc="upper left", bbox_to_anchor=(1, 1))
+    add_legend(ax, handles, notes)
     _frame(ax, ground, plane, np.median(plane.unwrap(ground.points[placed]), axis=0))
     return ax
 
 
-def _draw_zones(ax: "Axes", zones: Any, labels: Any, plane: Plane) -> None:
+def _title(labels: Labels, zones: Any) -> str:
+    """A map that is pasted into a document must still say what it shows."""
+    parts = [field_label(labels.kind) or labels.field, labels.standard and labels.standard.name]
+    lines = [_(", ").join(part for part in parts if part and can_show(part))]
+    if isinstance(zones, Zones):
+        is_no_guide = zones.is_no_guide
+    else:
+        is_no_guide = getattr(zones, "attrs", {}).get("is_no_guide", False)
+    return "\n".join(lines + [_("The zones predict no better than guessing")] * is_no_guide)
+
+
+def _draw_zones(ax: "Axes", zones: Any, labels: Labels, plane: Plane) -> None:
     import shapely
-    from matplotlib.colors import to_rgba
     from matplotlib.patches import PathPatch
     from matplotlib.path import Path
 
     colours = {value: entry.colour for entry in label_entries(labels) for value in entry.labels}
-    own = read_labels(understand(zones), labels.field)
+    survey = understand(zones)
+    if any(run["settings"].get("group_by") for run in survey.runs) and (
+        len(set(survey[survey.keys()[0]])) > 1
+    ):
+        raise InputError(_("The zones of several groups overlap. Draw one group at a time."))
+    own = read_labels(survey, labels.field)
     for shape, code in zip(ground_of(zones).shapes, own.codes, strict=True):
         # Normalising winds holes against their shells, which is how matplotlib knows them.
         rings = shapely.get_rings(shapely.get_parts(shapely.normalize(shape)))
-        paths = (Path(plane.unwrap(shapely.get_coordinates(ring)), closed=True) for ring in rings)
-        path = Path.make_compound_path(*paths)
+        corners, ends = shapely.get_coordinates(rings), shapely.get_num_coordinates(rings).cumsum()
+        moves = np.full(len(corners), Path.LINETO)
+        moves[np.append(0, ends[:-1])], moves[ends - 1] = Path.MOVETO, Path.CLOSEPOLY
+        path = Path(plane.unwrap(corners), moves)
         colour = colours.get(own.values[code], UNLABELLED) if code >= 0 else UNLABELLED
         crowded = len(rings) > 500
         patch = PathPatch(
             path,
-            facecolor=to_rgba(colour, 0.55),
+            facecolor=paler(colour),
             edgecolor="#606060",
             linewidth=0.4 * (not crowded),
         )

@@ -12,6 +12,8 @@ from ..language import _
 from ..plot.canvas import render
 from ..study import Study
 
+_WELLS_THAT_HIDE_ZONES = 30_000
+
 
 class Figure(NamedTuple):
     caption: str
@@ -33,18 +35,20 @@ def draw_all(
 def _plans(study: Study, progress: Progress) -> dict[str, tuple[str, "partial[Any]"]]:
     wells = study.labelled
     maps = {
-        "grade": _("Quality grades. A well that breaks the standard never passes."),
+        "std_grade": _("Quality under the standard: the class of each well's worst indicator."),
         "cluster": _("Clusters of like chemistry, from the freshest to the most mineralised."),
         "region": _("Contiguous regions, in which only neighbouring clusters were merged."),
         "water_type": _("Shukarev water types."),
+        "grade": _("The grey class, but a well that breaks the standard never passes."),
         "grey": _("The grey class alone, in which clean indicators can outvote a toxic one."),
-        "std_grade": _("The standard's own class, which is that of the worst indicator."),
     }
-    plans: dict[str, tuple[str, partial[Any]]] = {
-        f"map_{field}": (caption, partial(plot.zone_map, wells, field, zones.features))
-        for at, (field, caption) in enumerate(maps.items())
-        if (zones := study.zones_of(field, stage(progress, at / len(maps), (at + 1) / len(maps))))
-    }
+    plans: dict[str, tuple[str, partial[Any]]] = {}
+    for at, (field, caption) in enumerate(maps.items()):
+        if study.zones and wells.find(field):
+            is_hidden = field not in study.zones and wells.size > _WELLS_THAT_HIDE_ZONES
+            share = stage(progress, at / len(maps), (at + 1) / len(maps))
+            zones = None if is_hidden else study.zones_of(field, share)
+            plans[f"map_{field}"] = caption, partial(plot.zone_map, wells, field, zones)
     by_cluster: dict[str, tuple[str, Callable[..., Any]]] = {
         "piper": (_("Piper diagram of the clusters."), plot.piper),
         "stiff": (_("Median Stiff diagram of each cluster."), plot.stiff),

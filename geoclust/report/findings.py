@@ -7,13 +7,13 @@ import numpy as np
 
 from ..analysis.evidence import STABLE
 from ..analysis.grading.grades import Grades
-from ..analysis.table import Table, printed, texts
+from ..analysis.table import Table, percent, printed, texts
 from ..captions import field_label
 from ..language import _, listing
 from ..methods.validity import LARGEST_RESAMPLE, RESAMPLES
-from ..plot.legend import percent
 from ..study import Study
 from ..version import __version__
+from ..zoning.zones import NO_GUIDE
 
 
 def findings(study: Study) -> Iterator[str]:
@@ -42,17 +42,16 @@ def findings(study: Study) -> Iterator[str]:
         if "failing" in overview and not np.isnan(overview["failing"][at]):
             parts.append(_("{percent}% fail", percent=percent(overview["failing"][at])))
         yield _("{sentence}.", sentence=_(", ").join(parts))
-    for field, zones in study.zones.items():
-        if field != "water_type" and not np.isnan(zones.agreement) and zones.baseline < 1:
+    for field, zones in study.main_zones.items():
+        if not np.isnan(zones.agreement) and zones.baseline < 1:
             trust = _(
                 "On the map of {subject}, neighbours predict a well's class for {share:.0%} of "
                 "places; guessing the commonest class would for {baseline:.0%}.",
-                subject=_("grades") if field == "grade" else _("clusters"),
+                subject=_("clusters") if field == "cluster" else _("grades"),
                 share=zones.agreement,
                 baseline=zones.baseline,
             )
-            warning = _("That map is thus no guide to the water between the wells.")
-            yield trust if zones.agreement > zones.baseline else f"{trust} {warning}"
+            yield f"{trust} {_(NO_GUIDE)}" if zones.is_no_guide else trust
 
 
 def _quality(study: Study, grades: Grades) -> Iterator[str]:
@@ -68,6 +67,10 @@ def _quality(study: Study, grades: Grades) -> Iterator[str]:
         percent=percent(failing / max(graded, 1)),
         standard=standard.name,
     )
+    if len(standard.classes) > 2:
+        sizes = np.bincount(grades.std_grade, minlength=len(standard.classes) + 1)[1:]
+        classes = (f"{standard.class_name(k)} ({n})" for k, n in enumerate(sizes, start=1))
+        yield _("Samples by the standard's class: {classes}.", classes=listing(classes))
     if failing:
         table = drivers(grades)
         causes = (
@@ -75,9 +78,10 @@ def _quality(study: Study, grades: Grades) -> Iterator[str]:
             for name, count in zip(table["indicator"], table["n_failing"], strict=True)
         )
         yield _("Samples past the limit, by indicator: {causes}.", causes=listing(causes, most=6))
-    # One place says nothing about an area.
-    if failing and (zones := study.zones.get("grade")) and not np.isnan(zones.agreement):
-        fails = np.ma.filled(zones.features["grade"], 0) > standard.passing
+    # One place says nothing about an area, and nor does a map that is no guide.
+    zones = study.zones.get("std_grade")
+    if failing and zones and not np.isnan(zones.agreement) and not zones.is_no_guide:
+        fails = np.ma.filled(zones.features["std_grade"], 0) > standard.passing
         yield _(
             "The zones of failing water cover {area} km², {percent}% of the mapped area.",
             area=printed(float(zones.features["area_km2"][fails].sum())),
@@ -114,7 +118,7 @@ def profiles(study: Study, most: int = 12) -> Table:
                 for cell in summary[name].tolist()
             ]
     if grades is not None:
-        names = [k and grades.standard.class_name(k) for k in summary["grade"].tolist()]
+        names = [k and grades.standard.class_name(k) for k in summary[grades.mapped_field].tolist()]
         rows[_("Grade of the median water")] = names
     if "failing" in summary:
         rows[_("Share failing")] = [
@@ -147,6 +151,18 @@ def drivers(grades: Grades) -> Table:
     rows.sort(key=lambda row: -row[1])
     names = ("indicator", "n_failing", "filled", "min", "max", "limits")
     return Table((name, texts(row[at] for row in rows)) for at, name in enumerate(names))
+
+
+def failing_samples(study: Study, grades: Grades, most: int = 50) -> Table:
+    """The worst first, by their row and their id."""
+    rows = np.flatnonzero(grades.labels > (grades.standard.passing or np.inf))
+    rows = rows[np.argsort(-grades.labels[rows], kind="stable")[:most]]
+    table = Table(row=rows + 1)
+    if name := study.well_id or study.survey.likely_id():
+        table.add(name, study.survey[name][rows])
+    table.add("std_grade", texts(map(grades.standard.class_name, grades.std_grade[rows])))
+    table.add("limiting", grades.limiting[rows])
+    return table
 
 
 def methods(study: Study) -> Iterator[str]:
@@ -203,8 +219,9 @@ def methods(study: Study) -> Iterator[str]:
     )
     if study.grades is not None:
         standard = study.grades.standard
+        yield _("A sample's class under the standard is that of its worst indicator.")
         yield _(
-            "Quality was graded against {standard} by grey clustering, with trapezoidal "
+            "Quality was also graded against {standard} by grey clustering, with trapezoidal "
             "whitenization functions and weights from the dimensionless class limits.",
             standard=standard.name,
         )

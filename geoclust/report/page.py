@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.table import Table, printed, texts
+from ..analysis.table import Table, printed_cells, texts
 from ..arrays import Progress, unwatched
 from ..captions import field_label
-from ..language import _, current_language
-from ..plot.legend import percent
+from ..language import _, current_language, listing
 from ..study import Study
 from . import findings
 from .figures import draw_all
@@ -33,19 +32,18 @@ def report(study: Study, title: str | None = None, *, progress: Progress = unwat
     for result in study.results:
         for note in result.notes:
             notes.setdefault(note, field_label(result.field) or "")
-    for field, zones in study.zones.items():
+    for field, zones in study.main_zones.items():
         # The last is the agreement, if there is one, which the findings give.
         for note in zones.notes if np.isnan(zones.agreement) else zones.notes[:-1]:
-            notes.setdefault(note, f"{_('Zones')}, {field_label(field)}")
+            notes.setdefault(note, listing([_("Zones"), field_label(field)]))
     settings = {result.field: result.settings for result in study.results}
     grades, evidence = study.grades, study.clusters.evidence
     for said in (evidence.reason, *evidence.notes) if evidence else ():
         notes.pop(said, None)
-    areas = study.zones["grade"].outline() if "grade" in study.zones else None
-    if areas and grades:
-        areas["grade"] = texts(k and grades.standard.class_name(k) for k in areas["grade"].tolist())
-        for name in ("share", "agreement"):
-            areas[name] = texts(None if np.isnan(x) else f"{percent(x)}%" for x in areas[name])
+    areas = None
+    if grades and (quality := study.zones.get(field := grades.mapped_field)):
+        areas = quality.outline()
+        areas[field] = texts(k and grades.standard.class_name(k) for k in areas[field].tolist())
     return template.render(
         language="zh-Hans" if current_language() == "zh" else "en",
         words=_words(),
@@ -59,6 +57,7 @@ def report(study: Study, title: str | None = None, *, progress: Progress = unwat
         fuzzy=study.fuzzy.headline(),
         grades=grades and _cells(grades.summary()),
         drivers=grades and _cells(findings.drivers(grades)),
+        failing=grades and _cells(findings.failing_samples(study, grades)),
         areas=areas and _cells(areas),
         columns=_cells(study.inspection.table),
         notes=notes,
@@ -68,7 +67,7 @@ def report(study: Study, title: str | None = None, *, progress: Progress = unwat
 
 
 def _cells(table: Table) -> dict[str, Any]:
-    columns = [[printed(cell) for cell in np.asanyarray(c).tolist()] for c in table.values()]
+    columns = [printed_cells(name, values) for name, values in table.items()]
     return {
         "head": [field_label(name) or name for name in table],
         "rows": list(zip(*columns, strict=True)),
@@ -86,6 +85,7 @@ def _words() -> dict[str, str]:
         "fuzzy": _("Fuzzy classes"),
         "grades": _("Quality grades"),
         "drivers": _("The indicators that fail samples, in the standard's units."),
+        "failing": _("The samples that fail, the worst first, up to 50."),
         "areas": _("The area of each grade."),
         "data": _("Data quality"),
         "methods": _("Methods"),

@@ -73,7 +73,8 @@ def load_standard(source: str | PathLike[str] | Standard, encoding: str | None =
     wanted = re.sub(r"[\W_]", "", str(source).casefold())
     for name in BUNDLED:
         short = name.replace("-", "")
-        if wanted in (short, name.split("-")[0], short.removeprefix("us")):
+        forms = (short, name.split("-")[0], short.removeprefix("us"))
+        if wanted in (*forms, *(form.replace("gbt", "gb") for form in forms)):
             return replace(_bundled(name), name=_(BUNDLED[name]))
     raise InputError(
         _(

@@ -203,7 +203,7 @@ def _notes(parts: _Parts) -> list[str]:
     }
     return [
         _(
-            "Lines read as {kind}, not as samples: {lines}.",
+            "Read as {kind}, and not as samples: line {lines}.",
             kind=kind,
             lines=listing(lines, most=20),
         )

@@ -101,7 +101,7 @@ def find_positions(
     elif system is None:
         notes.insert(
             0,
-            _("The coordinates are projected and their CRS is not stated, so the layer has none."),
+            _("The coordinates are projected, and the layer has no CRS until you give one."),
         )
     checked = system or (look_up("EPSG:4326") if in_degrees else None)
     if checked and not _lies_within(checked, *middle):
@@ -188,5 +188,6 @@ def _refuse(pair: tuple[str, str], system: System, swapped: bool) -> None:
     )
     if swapped:
         # In Chinese surveys X is the northing.
-        raise InputError(f"{message} {_('They fit the other way round:')}", x=pair[1], y=pair[0])
+        advice = _("They fit the other way round:")
+        raise InputError(f"{message} {advice}", x=pair[1], y=pair[0])
     raise InputError(message)

@@ -1,6 +1,7 @@
 """A CSV file or a workbook as a table with one row per sample."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from .. import record
@@ -12,7 +13,7 @@ from . import grids, long_form
 from .columns import cells_of, typed_table
 from .layout import find_table, names_chemistry
 from .roles import role_of
-from .sheets import combine_sheets
+from .sheets import belong_together, combine_sheets
 
 
 def read_table(
@@ -21,8 +22,12 @@ def read_table(
     encoding: str | None,
     on: str | None,
     read_workbook: Callable[[Path], dict[str, grids.Sheet]],
+    shown: str | None = None,
 ) -> tuple[Table, list[str]]:
-    """The samples, and notes. Each front end has its own library for a workbook's cells."""
+    """The samples, and notes. Each front end has its own library for a workbook's cells.
+
+    ``shown`` is the sheet to take where none is named and the workbook holds several campaigns.
+    """
     attrs = record.read_sidecar(record.sidecar_of(path))
     if path.suffix.lower() in grids.TEXT_SUFFIXES:
         table, notes = _samples(grids.Sheet(grids.read_text(path, encoding)))
@@ -34,32 +39,49 @@ def read_table(
         }
         # In geoclust's own workbooks, the sheets after the first only describe it.
         usable = list(book)[:1] if attrs else [n for n in book if names_chemistry(book[n].grid)]
-        names = _chosen_sheets(path, list(book) if sheets else usable or list(book), sheets)
-        read = {name: _samples(book[name]) for name in names}
+        names = _named_sheets(path, list(book), sheets) if sheets else usable or list(book)
+        if sheets or len(names) == 1:
+            read = {name: _samples(book[name]) for name in names}
+        elif not (read := _analyses_of_the_same_samples({n: book[n] for n in names}, on)):
+            if shown is None or shown not in names:
+                raise _which_sheet(path, names)
+            read = {shown: _samples(book[shown])}
         table, notes = combine_sheets({name: each[0] for name, each in read.items()}, on)
         notes[:0] = (f"{name}: {note}" for name, each in read.items() for note in each[1])
-        if passed := [name for name in book if name not in names]:
+        if len(book) > 1:
+            notes.insert(0, _("Sheets read: {sheets}.", sheets=listing(read)))
+        if passed := [name for name in book if name not in read]:
             notes.append(_("Sheets that are not read: {sheets}.", sheets=listing(passed)))
     table.attrs = attrs
     return table, notes
 
 
-def _chosen_sheets(path: Path, present: list[str], wanted: Sequence[str]) -> list[str]:
+def _named_sheets(path: Path, present: list[str], wanted: Sequence[str]) -> list[str]:
     by_name = {name.strip().casefold(): name for name in present}
     chosen = [by_name.get(name.strip().casefold(), "") for name in wanted]
-    if len(present) == 1 and not wanted:
-        return present
-    if not wanted or not all(chosen):
-        # Taking the first unasked could miss the metals on the second.
-        raise InputError(
-            _(
-                'The sheets of "{file}" are {sheets}. Name one or more:',
-                file=path.name,
-                sheets=listing(present),
-            ),
-            sheet=present[:1],
-        )
+    if not all(chosen):
+        raise _which_sheet(path, present)
     return list(dict.fromkeys(chosen))
+
+
+def _which_sheet(path: Path, sheets: list[str]) -> InputError:
+    if not sheets:
+        return InputError(_("The table has no rows."))
+    # Suggesting the first alone could miss the metals on the second.
+    return InputError(
+        _('Name one or more of the sheets of "{file}":', file=path.name), sheet=sheets
+    )
+
+
+def _analyses_of_the_same_samples(
+    book: dict[str, grids.Sheet], on: str | None
+) -> dict[str, tuple[Table, list[str]]]:
+    """All the sheets, if they clearly belong side by side, as ions and metals do; else none."""
+    with suppress(InputError):
+        read = {name: _samples(sheet) for name, sheet in book.items()}
+        if belong_together([table for table, _notes in read.values()], on):
+            return read
+    return {}
 
 
 def _samples(sheet: grids.Sheet) -> tuple[Table, list[str]]:

@@ -47,13 +47,23 @@ def combine_sheets(sheets: dict[str, Table], on: str | None) -> tuple[Table, lis
         ids = table.pop(found.right)
         added = Table((unused_name(n, joined), values) for n, values in table.items())
         lonely = np.setdiff1d(np.arange(len(ids)), matched)
-        joined.update((n, picked(values, found.rows)) for n, values in added.items())
+        joined.update((n, _picked(values, found.rows)) for n, values in added.items())
         if len(lonely):
             joined = _stacked([joined, Table(added, **{found.left: ids}).take(lonely)])
     return joined, notes
 
 
-def picked(column: NDArray[Any], rows: Integers) -> NDArray[Any]:
+def belong_together(tables: list[Table], on: str | None) -> bool:
+    """Whether they have different analytes, and ids that mostly match."""
+    if any(_repeats(*pair) is not False for pair in combinations(tables, 2)):
+        return False
+    return all(
+        2 * (match(tables[0], table, on, "", range(table.size)).rows >= 0).sum() > table.size
+        for table in tables[1:]
+    )
+
+
+def _picked(column: NDArray[Any], rows: Integers) -> NDArray[Any]:
     """These rows, with a gap for -1."""
     if column.dtype.kind == "i":
         return np.ma.masked_where(rows < 0, column[rows])

@@ -9,6 +9,7 @@ from ..analysis.grading.judge import WEIGHTINGS
 from ..analysis.partitions.reallocation import STARTS
 from ..analysis.preparation import MISSING, TRANSFORMS
 from ..errors import InputError
+from ..formats.names import split_list
 from ..language import N_, _
 from ..methods.distance import METRICS
 from ..methods.fuzzy import SIMILARITIES
@@ -33,6 +34,7 @@ Kind = Literal[
     "saved",
     "pairs",
     "weights",
+    "text",
 ]
 
 
@@ -90,7 +92,7 @@ OPTIONS = {
     ),
     "level": Option(
         "number",
-        N_("Level λ"),
+        N_("Fuzzy level λ"),
         N_("The similarity that joins a class, 0 to 1. By default it is chosen from the data."),
     ),
     "similarity": Option(
@@ -181,15 +183,10 @@ OPTIONS = {
         N_("Turning points"),
         N_("Your own functions: a CSV file with the columns indicator, class, x1, x2, x3, x4."),
     ),
-    "names": Option(
-        "column",
-        N_("Well names"),
-        N_("The column that names the wells in tables and the dendrogram."),
-    ),
     "by": Option(
         "column",
-        N_("Label field"),
-        N_("The field of classes, such as grade, cluster or water_type."),
+        N_("Class field"),
+        N_("The field of classes, such as cluster or water_type. Zones take std_grade by default."),
     ),
     "method": Option(
         "choice",
@@ -215,10 +212,12 @@ OPTIONS = {
         RULES,
     ),
     "date": Option(
-        "column", N_("Date"), N_("With a date, only the latest samples at a place count.")
+        "column",
+        N_("Date"),
+        N_("Only the latest samples count. With a well id too, classes are tabulated over time."),
     ),
     "well_id": Option(
-        "column", N_("Well id"), N_("With a date too, each well's class over time is tabulated.")
+        "column", N_("Well id"), N_("The column that names the wells in tables and figures.")
     ),
     "unlabelled": Option(
         "choice",
@@ -246,9 +245,48 @@ OPTIONS = {
     ),
 }
 
+#: The arguments of read_wells.
+READING = {
+    "layer": Option("text", N_("Layer"), N_("The layer to read, where the file has several.")),
+    "sheet": Option(
+        "text",
+        N_("Sheets (with ; between them)"),
+        N_("Needed where sheets hold different campaigns. Several are stacked, or joined by id."),
+    ),
+    "encoding": Option(
+        "text", N_("Encoding"), N_("The encoding of a shapefile or a CSV file, such as gbk.")
+    ),
+    "x": Option("text", N_("X column"), N_("The column of eastings or longitudes.")),
+    "y": Option("text", N_("Y column"), N_("The column of northings or latitudes.")),
+    "crs": Option(
+        "text", N_("CRS"), N_("The CRS of the coordinates, such as EPSG:32650. Degrees need none.")
+    ),
+    "join": Option(
+        "text",
+        N_("Wells that give the positions"),
+        N_("Wells that give the samples their positions, matched by id."),
+    ),
+    "join_layer": Option("text", N_("Layer"), N_("The layer of that file.")),
+    "on": Option(
+        "text",
+        N_("Id to join on"),
+        N_("The well id to join on: COLUMN, or LEFT=RIGHT where the names differ."),
+    ),
+}
+
+GREY_COLUMNS = Option(
+    "columns",
+    N_("Columns of the grey class"),
+    N_("By default, all. The standard's class and the veto always take every indicator."),
+)
+CLUSTERED_COLUMNS = Option(
+    "columns",
+    N_("Columns to cluster"),
+    N_("By default, the recognised chemistry. Grading always takes every indicator."),
+)
 GREY_WEIGHTS = Option(
     "weights",
-    N_("Weights"),
+    N_("Grey weights"),
     N_("limits, inverse, equal, exceedance, or a number for each column, as in As=0.6,F=0.4."),
     WEIGHTINGS,
 )
@@ -263,10 +301,6 @@ def argument(option: Option, value: Any) -> Any:
     if option.kind == "choice":
         return value.lower()
     return None if option.kind == "standard" and str(value).lower() == "none" else value
-
-
-def split_list(text: str) -> list[str]:
-    return [item.strip() for item in text.replace("，", ",").split(",") if item.strip()]
 
 
 def parse_pairs(items: Iterable[str]) -> dict[str, str]:

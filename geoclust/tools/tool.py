@@ -12,13 +12,18 @@ from ..analysis.table import Table
 from ..arrays import Progress
 from ..captions import field_label
 from ..errors import require_choice
-from ..language import _
-from ..plot import legend
-from ..plot.style import Style
+from ..language import N_, _
 from ..record import KEY, new_record
 from ..study import Study
-from ..zoning.features import Features
 from .options import OPTIONS, Option
+
+#: The toolbox's folders, which QGIS sorts by their labels.
+GROUPS = {
+    "start": N_("1. Start here"),
+    "clusters": N_("2. Clusters and water types"),
+    "quality": N_("3. Water quality"),
+    "maps": N_("4. Maps"),
+}
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,10 @@ class Tool:
     #: What its layer of labelled wells is called; None if it labels none.
     wells_label: str | None = None
     files: tuple[File, ...] = ()
+    group: str = "clusters"
     has_report: bool = False
+    #: It writes the wells as they were read, and has no options but those of reading.
+    only_reads: bool = False
     own_options: dict[str, Option] = field(default_factory=dict)
 
     def call(self, wells: Any, arguments: dict[str, Any], progress: Progress) -> Any:
@@ -68,7 +76,7 @@ class Tool:
     def options(self) -> Iterator[tuple[str, Option, Any]]:
         """The name, description and default of each."""
         for name, parameter in inspect.signature(self.function).parameters.items():
-            if name not in ("table", "progress"):
+            if name not in ("table", "progress") and not self.only_reads:
                 yield name, self.own_options.get(name, OPTIONS[name]), parameter.default
 
     def tables(self, outcome: Any, wanted: Iterable[Output]) -> dict[Output, Table]:
@@ -89,28 +97,6 @@ def _results(outcome: Any) -> list[Result]:
 def well_results(outcome: Any) -> list[Result]:
     """The results in a tool's outcome that label wells."""
     return [result for result in _results(outcome) if result.source is not None]
-
-
-def well_styles(results: list[Result], changes: Changes) -> list[Style]:
-    """One for each result. The last is the one to show."""
-    runs = changes.record["runs"][-len(results) :]
-    return [
-        Style(
-            field_label(result.field) or result.field,
-            run["fields"][result.field],
-            legend.entries(result),
-        )
-        for run, result in zip(runs, results, strict=True)
-    ]
-
-
-def table_styles(table: Table) -> list[Style]:
-    if not isinstance(table, Features):
-        return []
-    labels = table.labels
-    return [
-        Style(field_label(labels.kind) or labels.field, labels.field, legend.label_entries(labels))
-    ]
 
 
 def aliases(changes: Changes) -> dict[str, str]:

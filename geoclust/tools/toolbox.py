@@ -23,11 +23,12 @@ from ..language import N_, _
 from ..methods.distance import METRICS
 from ..plot import cluster_counts, dendrogram
 from ..plot.canvas import FORMATS, render
+from ..plot.zone_map import map_of
 from ..study import Study, run
 from ..zoning.regions import cluster_regions
 from ..zoning.stiff import make_stiff_diagrams
 from ..zoning.zones import make_zones
-from .options import GREY_WEIGHTS, OPTIONS
+from .options import CLUSTERED_COLUMNS, GREY_COLUMNS, GREY_WEIGHTS, OPTIONS
 from .tool import File, Output, Tool
 
 # A GeoPackage table takes 2,000 fields, and few programs open as many.
@@ -74,7 +75,7 @@ def _figure(draw: Callable[..., Any]) -> Callable[[Any, str], bytes]:
 
 
 def _summary(field: str) -> Output:
-    return Output(f"{field}_summary", N_("Cluster summary"), lambda r: r.summary())
+    return Output(f"{field}_summary", N_("Summary of the classes"), lambda r: r.summary())
 
 
 _DENDROGRAM = File(
@@ -86,10 +87,17 @@ _DENDROGRAM = File(
 )
 _COUNTS_FIGURE = File(
     "counts_figure",
-    N_("Figure of the evidence by count"),
+    N_("Figure of the scores for each number of clusters"),
     N_("Draw the evidence for each number of clusters to this .png, .svg or .pdf file."),
     FORMATS,
     _figure(cluster_counts),
+)
+_MAP = File(
+    "map",
+    N_("Picture of the map"),
+    N_("Draw the map to this .png, .svg or .pdf file."),
+    FORMATS,
+    _figure(map_of),
 )
 _SAVED = File(
     "save",
@@ -100,7 +108,7 @@ _SAVED = File(
 )
 _COUNTS = Output(
     "cluster_counts",
-    N_("Evidence by count"),
+    N_("Scores for each number of clusters"),
     lambda r: (evidence := _clusters(r).evidence) and evidence.counts,
 )
 
@@ -110,7 +118,7 @@ _TOOLS = (
         N_("Run all methods"),
         N_(
             "Clusters, water types, quality grades, their zones and a report, each with its "
-            'defaults. Start here. Map "cluster" for like waters and "grade" for quality; '
+            'defaults. Map "cluster" for like waters and "std_grade" for quality; '
             '"left_out" says why a well has no label.'
         ),
         run,
@@ -122,11 +130,26 @@ _TOOLS = (
             Output("grade_summary", N_("Grade summary"), lambda r: r.grades and r.grades.summary()),
             _zones("water_type", N_("Zones of water types")),
             _zones("cluster", N_("Zones of clusters")),
-            _zones("grade", N_("Zones of grades")),
+            _zones("grade", N_("Zones of the grey class with the veto")),
+            _zones("std_grade", N_("Zones of quality under the standard")),
         ),
         N_("Labelled wells"),
+        group="start",
         has_report=True,
+        own_options={"columns": CLUSTERED_COLUMNS},
         files=(_DENDROGRAM, _SAVED),
+    ),
+    Tool(
+        "read",
+        N_("Read a laboratory file"),
+        N_(
+            "Turn a CSV file or a workbook into a layer with one point per sample. Titles, rows of "
+            "units and limits, several sheets and one row per result are all understood."
+        ),
+        inspect_columns,
+        wells_label=N_("Wells"),
+        group="start",
+        only_reads=True,
     ),
     Tool(
         "inspect",
@@ -140,6 +163,7 @@ _TOOLS = (
             Output("columns", N_("Columns understood"), lambda r: r.summary(), is_main=True),
             Output("suspects", N_("Suspect cells and rows"), lambda r: r.suspects),
         ),
+        group="start",
     ),
     Tool(
         "cluster",
@@ -152,7 +176,7 @@ _TOOLS = (
         cluster_wells,
         (
             _summary("cluster"),
-            replace(_COUNTS, label=N_("Evidence by count (if the clusters are tested)")),
+            _COUNTS,
             *_hierarchy_outputs("cluster"),
         ),
         N_("Well clusters"),
@@ -253,7 +277,10 @@ _TOOLS = (
             "Use it for a borehole, one well's history or a flow line."
         ),
         optimal_partition,
-        (_summary("segment"), Output("segment_losses", N_("Loss by count"), lambda r: r.losses)),
+        (
+            _summary("segment"),
+            Output("segment_losses", N_("Scores for each number of segments"), lambda r: r.losses),
+        ),
         N_("Segments"),
     ),
     Tool(
@@ -284,14 +311,15 @@ _TOOLS = (
         "grade",
         N_("Grade water quality (grey clustering)"),
         N_(
-            'Grade each well against a standard by grey clustering. Map "grade": a well that '
-            'breaks the standard never passes in it. "grey" is the textbook class, in which clean '
-            'indicators can outvote a toxic one, and "limiting" names the worst indicators.'
+            'Grade each well against a standard. "std_grade" is the class of its worst indicator, '
+            'which "limiting" names. "grey" is the textbook grey class, in which clean indicators '
+            'can outvote a toxic one, and "grade" is that with a veto for any breach.'
         ),
         grey_grade,
         (Output("grade_summary", N_("Grade summary"), lambda r: r.summary()),),
         N_("Quality grades"),
-        own_options={"weights": GREY_WEIGHTS},
+        group="quality",
+        own_options={"weights": GREY_WEIGHTS, "columns": GREY_COLUMNS},
     ),
     Tool(
         "types",
@@ -317,6 +345,8 @@ _TOOLS = (
             Output("zones", N_("Zones"), lambda r: r.features, is_main=True),
             Output("history", N_("Classes over time"), lambda r: r.history),
         ),
+        files=(_MAP,),
+        group="maps",
     ),
     Tool(
         "stiff",
@@ -328,6 +358,7 @@ _TOOLS = (
         ),
         make_stiff_diagrams,
         (Output("stiff", N_("Stiff diagrams"), lambda r: r.features, is_main=True),),
+        group="maps",
     ),
 )
 TOOLS = {tool.name: tool for tool in _TOOLS}

@@ -4,6 +4,8 @@ Both methods give only the borders and some seeds of known class. Cutting the ar
 then tiles it by construction, with no cells to dissolve.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,20 +22,27 @@ class Borders(NamedTuple):
     classes: Integers
 
 
-def thiessen(sites: Matrix, classes: Integers, box: Matrix) -> Borders:
+class Thiessen:
     """Each place takes the class of the nearest site."""
-    # At this reach the corners are never the nearest within the box.
-    mesh, centres = closed_mesh(sites, box.mean(axis=0), 2 * np.hypot(*(box[1] - box[0])))
-    kinds = np.append(classes, [classes.max() + 1] * 4)[mesh.simplices]
-    # The side opposite a triangle's corner lies between its other two.
-    differs = np.roll(kinds, 1, axis=1) != np.roll(kinds, 2, axis=1)
-    own, corner = np.nonzero(differs & (mesh.neighbors > np.arange(len(kinds))[:, None]))
-    return Borders(
-        np.stack([centres[own], centres[mesh.neighbors[own, corner]]], axis=1), sites, classes
-    )
+
+    def __init__(self, sites: Matrix, box: Matrix) -> None:
+        self._sites = sites
+        # At this reach the corners are never the nearest within the box.
+        self._mesh, self._centres = closed_mesh(
+            sites, box.mean(axis=0), 2 * np.hypot(*(box[1] - box[0]))
+        )
+
+    def __call__(self, classes: Integers) -> Borders:
+        mesh, centres = self._mesh, self._centres
+        kinds = np.append(classes, [classes.max() + 1] * 4)[mesh.simplices]
+        # The side opposite a triangle's corner lies between its other two.
+        differs = np.roll(kinds, 1, axis=1) != np.roll(kinds, 2, axis=1)
+        own, corner = np.nonzero(differs & (mesh.neighbors > np.arange(len(kinds))[:, None]))
+        segments = np.stack([centres[own], centres[mesh.neighbors[own, corner]]], axis=1)
+        return Borders(segments, self._sites, classes)
 
 
-def smooth(sites: Matrix, classes: Integers, box: Matrix) -> Borders:
+def smooth(sites: Matrix, box: Matrix, classes: Integers) -> Borders:
     """Each place takes the class with the largest membership, interpolated by inverse distance."""
     from scipy.spatial import Delaunay
 
@@ -71,7 +80,11 @@ def smooth(sites: Matrix, classes: Integers, box: Matrix) -> Borders:
     return Borders(np.vstack([pairs, spokes]), nodes, winners)
 
 
-METHODS = {"thiessen": thiessen, "smooth": smooth}
+#: Each is given the sites and the box, and then the classes of any number of labels.
+METHODS: dict[str, Callable[[Matrix, Matrix], Callable[[Integers], Borders]]] = {
+    "thiessen": Thiessen,
+    "smooth": lambda sites, box: partial(smooth, sites, box),
+}
 
 
 def predicted_by_neighbours(sites: Matrix, classes: Integers, method: str) -> Mask:

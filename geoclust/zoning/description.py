@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..analysis.labels import Labels
-from ..arrays import Mask
+from ..arrays import Integers, Mask
 from ..chemistry.survey import Survey
 from ..language import _, listing
 from ..methods.groups import group_medians
@@ -86,10 +86,20 @@ def remarks(
         )
     if not placed.all():
         notes.append(
-            _("Rows with no position: {rows}.", rows=listing(np.flatnonzero(~placed) + 1, most=8))
+            _("No position for row {rows}.", rows=listing(np.flatnonzero(~placed) + 1, most=8))
         )
     if outside := sum(int((~part.inside).sum()) for part in parts):
         notes.append(
             _("Places outside the boundary, which still shape the zones: {count}.", count=outside)
         )
     return notes
+
+
+def namesakes(ids: Labels, wells: Integers, placed: Mask) -> list[str]:
+    named = placed & (ids.codes >= 0)
+    of_well = np.unique(np.column_stack([ids.codes, wells])[named], axis=0)[:, 0]
+    shared = [ids.values[code] for code in np.flatnonzero(np.bincount(of_well) > 1)]
+    note = _(
+        "Ids at places over 100 m apart count as several wells: {ids}.", ids=listing(shared, 8)
+    )
+    return [note] if shared else []

@@ -16,17 +16,17 @@ class Features(Table):
         self.shapes = shapes
         #: The wells' label, whose colours the polygons take.
         self.labels = labels
-        self._wells = wells
+        self.wells = wells
 
     def relabelled(self, field: str) -> "Features":
         """The same polygons, with their label under another name."""
         old = self.labels.field
         name = self.name.removesuffix(old) + field
-        renamed = Features(name, self.shapes, replace(self.labels, field=field), self._wells)
+        renamed = Features(name, self.shapes, replace(self.labels, field=field), self.wells)
         renamed.update((field if key == old else key, values) for key, values in self.items())
         renamed.attrs = self.attrs
         return renamed
 
     @property
     def ground(self) -> Ground:
-        return replace(self._wells, shapes=self.shapes)
+        return replace(self.wells, shapes=self.shapes)

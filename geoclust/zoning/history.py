@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from ..analysis.labels import read_labels
+from ..analysis.labels import Labels, read_labels
 from ..analysis.table import Table, texts
 from ..chemistry.dates import read_dates
-from ..chemistry.survey import TableLike, understand
+from ..chemistry.survey import Survey, TableLike, understand
+from ..errors import InputError
+from .ground import Ground, ground_of
+from .plane import Plane
+from .sites import distinct_wells
 
 
 def class_history(table: TableLike, by: str, *, well_id: str, date: str) -> Table:
@@ -20,13 +24,26 @@ def class_history(table: TableLike, by: str, *, well_id: str, date: str) -> Tabl
     A     2021-05-01      4         2
     """
     survey = understand(table)
-    labels, wells = read_labels(survey, by), read_labels(survey, well_id, most=np.inf)
-    dates = read_dates(date, survey[date])
-    rows = np.flatnonzero((labels.codes >= 0) & (wells.codes >= 0) & ~np.isnat(dates))
-    rows = rows[np.lexsort((labels.codes[rows], dates[rows], wells.codes[rows]))]
-    continues = np.diff(wells.codes[rows], prepend=-1) == 0
+    labels, ids = read_labels(survey, by), read_labels(survey, well_id, most=np.inf)
+    try:
+        ground = ground_of(table)
+    except InputError:
+        ground = None
+    return history_of(survey, labels, ids, date, ground)
+
+
+def history_of(
+    survey: Survey, labels: Labels, ids: Labels, date: str, ground: Ground | None
+) -> Table:
+    wells, dates = ids.codes, read_dates(date, survey[date])
+    if ground is not None and ground.placed.any():
+        plane = Plane(ground, ground.points[ground.placed])
+        wells = distinct_wells(wells, plane.forward(ground.points))
+    rows = np.flatnonzero((labels.codes >= 0) & (wells >= 0) & ~np.isnat(dates))
+    rows = rows[np.lexsort((labels.codes[rows], dates[rows], wells[rows], ids.codes[rows]))]
+    continues = np.diff(wells[rows], prepend=-1) == 0
     history = Table()
-    history.add(wells.field, texts(map(str, wells.column(wells.codes[rows]))))
+    history.add(ids.field, texts(map(str, ids.column(ids.codes[rows]))))
     history.add(survey.resolve(date), texts(dates[rows].astype(str).tolist()))
     history.add(labels.field, labels.column(labels.codes[rows]))
     history.add("previous", labels.column(np.where(continues, np.roll(labels.codes[rows], 1), -1)))

@@ -55,17 +55,22 @@ def closed_mesh(places: Matrix, middle: Vector, reach: float) -> tuple[Any, Matr
     return mesh, a + offsets / twice_area[:, None]
 
 
-def well_fields(places: Matrix, pairs: Integers) -> Integers:
-    """Each place's field, from 0. A few outlying wells are no field, and join the nearest."""
+def components(pairs: Integers, size: int) -> Integers:
+    """The connected group of each of ``size`` things, from 0."""
     from scipy.sparse import coo_matrix
     from scipy.sparse.csgraph import connected_components
 
+    graph = coo_matrix((np.ones(len(pairs)), tuple(pairs.T)), shape=(size, size))
+    return connected_components(graph, directed=False)[1].astype(np.int64)
+
+
+def well_fields(places: Matrix, pairs: Integers) -> Integers:
+    """Each place's field, from 0. A few outlying wells are no field, and join the nearest."""
     if not len(pairs):
         return np.zeros(len(places), dtype=np.int64)
     lengths = np.hypot(*(places[pairs[:, 0]] - places[pairs[:, 1]]).T)
     near = lengths <= _GAP * np.median(lengths)
-    graph = coo_matrix((np.ones(near.sum()), tuple(pairs[near].T)), shape=(len(places),) * 2)
-    pieces = connected_components(graph, directed=False)[1]
+    pieces = components(pairs[near], len(places))
     sizes, fewest = np.bincount(pieces).tolist(), max(3, len(places) // 20)
     parents = list(range(len(sizes)))
 

@@ -1,16 +1,18 @@
 """The zones of one aquifer or campaign, or of the whole survey."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Integers, Mask, Progress
+from ..arrays import Integers, Mask, Matrix, Progress
 from ..errors import require_choice, require_number
 from . import tiling
-from .borders import METHODS, predicted_by_neighbours
+from .borders import METHODS, Borders, predicted_by_neighbours
 from .plane import Plane
-from .sites import RULES, Sites
+from .sites import RULES, Sites, distinct_places
 
 UNLABELLED = ("own_zone", "ignore")
 
@@ -44,32 +46,42 @@ class Part:
     predicted: Mask
 
 
-def draw(
-    sites: Sites, plane: Plane, boundary: Any, options: Options, progress: Progress
-) -> tuple[dict[int, Any], Mask, Mask]:
-    import shapely
+class Terrain:
+    """The places of some rows, and the area round them. It serves every label of those rows."""
 
-    progress(0)
-    area = boundary
-    if options.max_distance is not None:
-        reach = tiling.within_reach(sites.points, options.max_distance, plane)
-        area = reach & (
-            boundary if boundary is not None else tiling.surveyed_area(sites.points, plane)
-        )
-    elif boundary is None:
-        area = tiling.surveyed_area(sites.points, plane)
-    known, predicted = sites.classes >= 0, np.zeros(len(sites.points), dtype=bool)
-    predicted[known] = predicted_by_neighbours(
-        sites.points[known], sites.classes[known], options.method
-    )
-    if not area.area:
-        return {}, np.zeros_like(known), predicted
-    box = tiling.box_around(area, sites.points, plane)
-    progress(0.1)
-    borders = METHODS[options.method](sites.points, sites.classes, box)
-    progress(0.35)
-    shapes = tiling.tile(borders, box, area, plane)
-    # The sites carry a jitter, so one on the very edge counts as within.
-    near = area.buffer(1e-7 * (area.bounds[2] - area.bounds[0]), join_style="mitre")
-    shapely.prepare(near)
-    return shapes, shapely.intersects_xy(near, *plane.inverse(sites.points).T), predicted
+    def __init__(self, points: Matrix, plane: Plane, boundary: Any, options: Options) -> None:
+        self._plane, self._method = plane, options.method
+        self.places, self.of_row = distinct_places(plane.forward(points))
+        self._area = tiling.surveyed_area(self.places, plane) if boundary is None else boundary
+        if options.max_distance is not None:
+            self._area &= tiling.within_reach(self.places, options.max_distance, plane)
+
+    @cached_property
+    def _box(self) -> Matrix:
+        return tiling.box_around(self._area, self.places, self._plane)
+
+    @cached_property
+    def _borders(self) -> Callable[[Integers], Borders]:
+        return METHODS[self._method](self.places, self._box)
+
+    @cached_property
+    def _inside(self) -> Mask:
+        import shapely
+
+        # The places carry a jitter, so one on the very edge counts as within.
+        west, _south, east, _north = self._area.bounds
+        near = self._area.buffer(1e-7 * (east - west), join_style="mitre")
+        shapely.prepare(near)
+        return shapely.intersects_xy(near, *self._plane.inverse(self.places).T)
+
+    def draw(self, classes: Integers, progress: Progress) -> tuple[dict[int, Any], Mask, Mask]:
+        """The shapes by class, which places are inside, and which their neighbours predict."""
+        progress(0)
+        known, predicted = classes >= 0, np.zeros(len(classes), dtype=bool)
+        predicted[known] = predicted_by_neighbours(self.places[known], classes[known], self._method)
+        if not self._area.area:
+            return {}, np.zeros_like(known), predicted
+        progress(0.1)
+        borders = self._borders(classes)
+        progress(0.35)
+        return tiling.tile(borders, self._box, self._area, self._plane), self._inside, predicted

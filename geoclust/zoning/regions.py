@@ -49,14 +49,14 @@ class Regions(Hierarchy):
         note = _("There are fewer regions than well fields, so one spans a gap with no wells.")
         return replace(result, notes=(*result.notes, note))
 
-    def _suggested_count(self, notes: list[str], progress: Progress) -> int:
+    def _suggested_count(self, notes: list[str], progress: Progress) -> tuple[int, None]:
         # A silhouette would count it against two regions that they hold the same water.
         fewest = min(max(2, self.well_fields), self.places)
         most = max(fewest, min(cutting.MOST_CLUSTERS_TRIED, self.places // 2))
         ratios = cutting.f_statistics(self.tree, self.subjects.points, most)[fewest:]
         count = fewest + highest_ratio(ratios)
         notes.append(_("{count} regions have the best pseudo-F.", count=count))
-        return count
+        return count, None
 
     def headline(self) -> str:
         return _(
@@ -77,7 +77,7 @@ def cluster_regions(
     weights: Weights | None = None,
     missing: str = "drop",
     below_detection: float = 0.5,
-    names: str | None = None,
+    well_id: str | None = None,
     max_imbalance: float | None = None,
     analytes: Overrides = None,
     units: Overrides = None,
@@ -91,7 +91,7 @@ def cluster_regions(
     ground = ground_of(table)
     recipe = Recipe(transform, scale, missing, below_detection, components, weights)
     subjects = subjects_of.wells(
-        understand(table, analytes, units, max_imbalance), columns, recipe, names
+        understand(table, analytes, units, max_imbalance), columns, recipe, well_id
     )
     return regions_of(subjects, ground, n_clusters, progress)
 

@@ -5,10 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Integers, Mask, Matrix
+from .neighbours import components
 
 RULES = ("auto", "worst", "majority")
 #: Points closer than this share of the survey's width are one place: 10 cm in 100 km.
 _SAME_PLACE = 1e-6
+#: In metres: how far a well seems to move when its position is measured again.
+_SAME_WELL = 100.0
 
 
 class Sites(NamedTuple):
@@ -16,6 +19,19 @@ class Sites(NamedTuple):
     classes: Integers  #: -1 where no sample has a label
     of_row: Integers
     deciding: Mask  #: the rows that gave their site its class
+
+
+def distinct_wells(ids: Integers, points: Matrix) -> Integers:
+    """A number for each well; -1 with no id. One name at places far apart is several wells."""
+    from scipy.spatial import cKDTree
+
+    # A row with no position is taken to be at the first place that its id has.
+    placed, homes = np.isfinite(points.sum(axis=1)), np.zeros((ids.max() + 2, 2))
+    homes[ids[placed][::-1]] = points[placed][::-1]
+    keys = np.column_stack([np.where(placed[:, None], points, homes[ids]), ids * 2 * _SAME_WELL])
+    distinct, of_row = np.unique(keys, axis=0, return_inverse=True)
+    close = cKDTree(distinct).query_pairs(_SAME_WELL, output_type="ndarray")
+    return np.where(ids < 0, -1, components(close, len(distinct))[of_row.ravel()])
 
 
 def current_rows(codes: Integers, dates: Integers, wells: Integers) -> Mask:
@@ -32,10 +48,14 @@ def _latest(counted: Mask, dates: Integers, key: Integers) -> Mask:
 
 
 def resolve(
-    points: Matrix, codes: Integers, rule: str, dates: Integers | None, wells: Integers | None
+    places: Matrix,
+    of_row: Integers,
+    codes: Integers,
+    rule: str,
+    dates: Integers | None,
+    wells: Integers | None,
 ) -> Sites:
     """With dates, only each well's latest labelled samples count. ``rule`` settles what is left."""
-    places, of_row = distinct_places(points)
     counted = codes >= 0
     if dates is not None:
         key = (
@@ -58,16 +78,13 @@ def resolve(
 
 def distinct_places(points: Matrix) -> tuple[Matrix, Integers]:
     """The distinct places, in an order that does not depend on the rows', and each row's."""
-    from scipy.sparse import coo_matrix
-    from scipy.sparse.csgraph import connected_components
     from scipy.spatial import cKDTree
 
     distinct, of_row = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)
     places = np.column_stack([distinct.real, distinct.imag])
     tolerance = _SAME_PLACE * np.ptp(places, axis=0).max()
     close = cKDTree(places).query_pairs(tolerance, output_type="ndarray")
-    graph = coo_matrix((np.ones(len(close)), close.T), shape=(len(places),) * 2)
-    group = connected_components(graph, directed=False)[1].astype(np.int64)
+    group = components(close, len(places))
     places = places[np.unique(group, return_index=True)[1]]
     # On a lattice four cells meet at a point, which rounding would tangle.
     jitter = np.random.default_rng(0).uniform(-1, 1, places.shape) * tolerance / 50

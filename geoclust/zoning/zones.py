@@ -11,18 +11,19 @@ from ..arrays import Progress, stage, unwatched
 from ..chemistry.dates import read_dates
 from ..chemistry.survey import Survey, TableLike, understand
 from ..errors import InputError
-from ..language import _
+from ..language import N_, _
 from ..record import KEY, Run, new_record
 from ..version import __version__
-from .description import describe, remarks
+from .description import describe, namesakes, remarks
 from .features import Features
 from .ground import Ground, ground_of
-from .history import class_history
-from .parts import Options, Part, draw
+from .history import history_of
+from .parts import Options, Part, Terrain
 from .plane import Plane, wrapped
-from .sites import current_rows, resolve
+from .sites import current_rows, distinct_wells, resolve
 
-_DEFAULT_FIELDS = ("grade", "cluster", "water_type", "fuzzy")
+_DEFAULT_FIELDS = ("std_grade", "grade", "cluster", "water_type", "fuzzy")
+NO_GUIDE = N_("That map is thus no guide to the water between the wells.")
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +36,11 @@ class Zones:
     history: Table | None
     notes: tuple[str, ...]
 
+    @property
+    def is_no_guide(self) -> bool:
+        """Whether the map says nothing about the water between the wells."""
+        return bool(self.agreement <= self.baseline < 1)
+
     def outline(self) -> Table:
         """The zones without their chemistry."""
         names = list(self.features)
@@ -42,7 +48,8 @@ class Zones:
 
     def __repr__(self) -> str:
         title = _("Zones of {field}:", field=self.features.labels.field)
-        return "\n".join([title, repr(self.outline()), *(f"- {note}" for note in self.notes)])
+        notes = [*self.notes, *[_(NO_GUIDE)] * self.is_no_guide]
+        return "\n".join([title, repr(self.outline()), *(f"- {note}" for note in notes)])
 
 
 def make_zones(
@@ -64,7 +71,7 @@ def make_zones(
     Parameters
     ----------
     by
-        The label field. By default ``grade``, or else ``cluster``.
+        The label field. By default ``std_grade``, or else ``grade`` or ``cluster``.
     method
         ``thiessen``: the nearest well's class. ``smooth``: interpolated class memberships.
     boundary
@@ -77,13 +84,14 @@ def make_zones(
         Of samples at one place, ``worst`` takes the highest class and ``majority`` the commonest.
         ``auto`` is the first for grades and the second for the rest.
     date, well_id
-        With a date, only the latest sample counts: of each well, if they are named.
+        With a date, only the latest sample counts: of each well, if they are named. One name at
+        places over 100 m apart is several wells.
     unlabelled
         A place with no label gets its ``own_zone``, with a NULL label, or with ``ignore`` leaves
         its area to its neighbours.
     """
     survey = understand(table)
-    labels = read_labels(survey, by or _default_field(survey))
+    labels = read_labels(survey, by or default_label(survey))
     return zones_of(
         survey,
         ground_of(table),
@@ -93,7 +101,7 @@ def make_zones(
     )
 
 
-def _default_field(survey: Survey) -> str:
+def default_label(survey: Survey) -> str:
     written = {usual: name for run in survey.runs for usual, name in run["fields"].items()}
     for usual in _DEFAULT_FIELDS:
         if found := survey.find(written.get(usual, usual)):
@@ -107,9 +115,24 @@ def _apart() -> InputError:
     return InputError(_("No well lies within the boundary. Check that each has its right CRS."))
 
 
+def _area(boundary: Any, ground: Ground, plane: Plane) -> Any:
+    import shapely
+
+    area = ground.area_of(boundary)
+    if plane.is_curved and np.abs(area.bounds).max() > 360:
+        raise _apart()
+    return shapely.union_all(shapely.get_parts(shapely.transform(area, plane.unwrap)))
+
+
 def zones_of(
-    survey: Survey, ground: Ground, labels: Labels, options: Options, progress: Progress = unwatched
+    survey: Survey,
+    ground: Ground,
+    labels: Labels,
+    options: Options,
+    progress: Progress = unwatched,
+    terrains: dict[bytes, Terrain] | None = None,
 ) -> Zones:
+    """``terrains`` keeps work for other labels of these wells under the same options."""
     import shapely
 
     placed = ground.placed
@@ -119,19 +142,18 @@ def zones_of(
     if not (usable & (labels.codes >= 0)).any():
         raise InputError(_("No well has both a position and a label."))
     plane = Plane(ground, ground.points[usable])
-    boundary = None
-    if options.boundary is not None:
-        boundary = ground.area_of(options.boundary)
-        if plane.is_curved and np.abs(boundary.bounds).max() > 360:
-            raise _apart()
-        boundary = shapely.union_all(shapely.get_parts(shapely.transform(boundary, plane.unwrap)))
+    boundary = None if options.boundary is None else _area(options.boundary, ground, plane)
+    terrains = {} if terrains is None else terrains
     rule = options.repeats
     if rule == "auto":
         rule = "worst" if labels.kind in GRADE_FIELDS else "majority"
     dates = (
         read_dates(options.date, survey[options.date]).astype(np.int64) if options.date else None
     )
-    wells = read_labels(survey, options.well_id, most=np.inf).codes if options.well_id else None
+    ids = wells = None
+    if options.well_id:
+        ids = read_labels(survey, options.well_id, most=np.inf)
+        wells = distinct_wells(ids.codes, plane.forward(ground.points))
 
     parts = []
     memberships = (
@@ -146,8 +168,12 @@ def zones_of(
         if len(rows := np.flatnonzero(member)):
             if dates is not None and wells is not None:
                 rows = rows[current_rows(labels.codes[rows], dates[rows], wells[rows])]
+            if (terrain := terrains.get(rows.tobytes())) is None:
+                terrain = Terrain(ground.points[rows], plane, boundary, options)
+                terrains[rows.tobytes()] = terrain
             sites = resolve(
-                plane.forward(ground.points[rows]),
+                terrain.places,
+                terrain.of_row,
                 labels.codes[rows],
                 rule,
                 None if dates is None else dates[rows],
@@ -163,7 +189,7 @@ def zones_of(
                     ),
                     repeats="majority",
                 )
-            parts.append(Part(number, rows, sites, *draw(sites, plane, boundary, options, share)))
+            parts.append(Part(number, rows, sites, *terrain.draw(sites.classes, share)))
     progress(0.8)
     if not any(part.inside.any() for part in parts):
         raise _apart()
@@ -185,6 +211,8 @@ def zones_of(
         sum(int(np.bincount(classes, minlength=1).max()) for classes, _right in judged) / count
     )
     notes = remarks(options, rule, parts, placed, usable)
+    if ids is not None and wells is not None:
+        notes += namesakes(ids, wells, placed)
     if ground.crs is None:
         notes.append(_("The layer has no CRS, so its coordinates are taken as metres."))
     if count > 1:
@@ -206,7 +234,7 @@ def zones_of(
     )
     features.attrs[KEY] = new_record([run])
     history = None
-    if options.date and options.well_id:
-        history = class_history(survey, labels.field, well_id=options.well_id, date=options.date)
+    if options.date and ids is not None:
+        history = history_of(survey, labels, ids, options.date, ground)
         history.attrs = features.attrs
     return Zones(features, agreement, baseline, history, tuple(notes))

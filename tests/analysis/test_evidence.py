@@ -5,9 +5,10 @@ from scipy.spatial.distance import pdist
 from sklearn import metrics
 
 import geoclust as gc
+from geoclust.analysis.labels import read_labels
 from geoclust.chemistry.survey import Survey
 from geoclust.methods import validity
-from geoclust.plot.legend import entries, groups
+from geoclust.plot.legend import entries, label_entries
 from tests.reference.textbook import as_table
 
 
@@ -122,7 +123,8 @@ def test_clusters_are_named_by_their_water_and_what_sets_them_apart():
     # Two thirds of the wells share one value: the others lie √(2 × 8/9) deviations above the mean.
     assert result.summary()["traits"][2].startswith("Na +1.3, SO4 +1.3, Cl +1.3")
     assert entries(result)[2].text == "3: Na–Cl, high SO4 (n = 3)"
-    assert groups(Survey(gc.attach(table, result)), "cluster")[2].text == "3: Na–Cl, high SO4"
+    stored = read_labels(Survey(gc.attach(table, result)), "cluster")
+    assert label_entries(stored)[2].text == "3: Na–Cl, high SO4"
 
 
 def test_a_score_is_the_mean_z_score_of_its_group():

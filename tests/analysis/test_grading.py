@@ -233,7 +233,6 @@ def test_what_was_not_judged_is_listed():
         )
     )
     assert "has none for them: Sr." in notes
-    assert "not named: F." in notes
     assert "no known analyte: Arsen." in notes
 
 
@@ -292,3 +291,32 @@ def test_a_well_outside_all_turning_points_gets_no_class():
 def test_bad_options(options, message):
     with pytest.raises(gc.InputError, match=message):
         gc.grey_grade({"Cl": [1], "pH": [7], "depth": [3]}, **options)
+
+
+def test_naming_columns_chooses_the_grey_vote_and_hides_no_breach():
+    table = {"Cl": [20, 200], "SO4": [10, 200], "As_ugL": [60, 0.5], "Ca": [50, 50]}
+    named = gc.grey_grade(table, ["Cl", "SO4"])
+    alone = gc.grey_grade({name: table[name] for name in ("Cl", "SO4")})
+    assert np.array_equal(named.sigma, alone.sigma)
+    assert (alone.labels.tolist(), named.labels.tolist()) == ([1, 3], [5, 3])
+    assert named.limiting[0] == "As"
+    weighed = gc.grey_grade(table, "SO4, Cl", weights=[1, 3])
+    assert (weighed.settings["weights"], weighed.labels[0]) == ({"SO4": 1, "Cl": 3}, 5)
+
+
+def test_bare_headers_in_doubt_are_named_together():
+    # As mg/L, this copper is plausible on its own, and would fail every well.
+    table = {"As": [4, 13, 20], "Pb": [2, 3, 4], "Cu": [2, 3, 4], "Fe": [0.02, 0.05, 0.1]}
+    with pytest.raises(gc.InputError) as first:
+        gc.grey_grade(table)
+    assert first.value.remedy == {"units": {"As": "ug/L", "Pb": "ug/L", "Cu": "?"}}
+    with pytest.raises(gc.InputError, match="in mg/L or in ug/L: Cu"):
+        gc.grey_grade(table, units={"As": "ug/L", "Pb": "ug/L"})
+    stated = gc.grey_grade(table, units=dict.fromkeys(["As", "Pb", "Cu"], "ug/L"))
+    assert stated.std_grade.tolist() == [3, 4, 4]
+    assert gc.grey_grade({"As_ugL": [4], "Cu": [2]}).limiting[0] == "Cu"
+
+
+@pytest.mark.parametrize("name", ["GB14848", "GB/T 14848", "gb 14848-2017"])
+def test_the_default_standard_as_people_write_it(name):
+    assert gc.load_standard(name).name == "GB/T 14848-2017"

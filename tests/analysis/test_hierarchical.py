@@ -130,7 +130,7 @@ def test_sampled_silhouettes_ignore_row_order(monkeypatch, x):
 
 def test_schedule():
     table = {"id": ["a", "b", "c"], "x": [0, 1, 5]}
-    result = gc.cluster_wells(table, ["x"], linkage="single", names="id", **AS_GIVEN)
+    result = gc.cluster_wells(table, ["x"], linkage="single", well_id="id", **AS_GIVEN)
     assert {name: column.tolist() for name, column in result.schedule().items()} == {
         "step": [1, 2],
         "first": ["a", "c"],

@@ -105,7 +105,8 @@ def test_edited_names_and_colours_reach_the_legend(wells, saved):
     stored = json.loads(saved.read_text(encoding="utf-8"))
     stored["clusters"][2] |= {"name": "咸水", "colour": "#123456"}
     saved.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8-sig")
-    assert entries(gc.assign(wells, saved))[2] == ([3], "3: 咸水", "#123456")
+    entry = entries(gc.assign(wells, saved))[2]
+    assert (entry.labels, entry.text, entry.colour) == ([3], "3: 咸水", "#123456")
 
 
 def test_a_file_of_the_first_format_keeps_its_meaning():

@@ -130,7 +130,7 @@ def test_a_series_of_dates_is_split_where_it_changes_and_undated_rows_are_left_o
     [
         ["2020.1", "2020.2", "2020.9", "2020.10", "2020.11", "2020.12"],
         [f"2020-03-01 {hour}:00" for hour in (2, 6, 10, 14, 18, 22)],
-        np.datetime64("2020-03-01T08") + 4 * np.arange(6),
+        np.datetime64("2020-03-01T08") + np.timedelta64(4, "h") * np.arange(6),
     ],
 )
 def test_months_and_hours_keep_their_order(times):

@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -94,7 +95,7 @@ def test_other_cells_of_the_wrong_type_survive(awkward, tmp_path, sql, cli, fiel
 
 def test_new_layers_join_an_existing_file_with_a_working_index(wells, users_file, sql):
     gc.write_layers(users_file, graded=gc.attach(wells, gc.grey_grade(wells)), extra={"a": [1]})
-    assert layers(users_file) == ["boundary", "extra", "graded", "wells"]
+    assert layers(users_file) == ["boundary", "extra", "graded", "layer_styles", "wells"]
     assert sql(users_file, "PRAGMA integrity_check") == [("ok",)]
     box = tuple(wells.geometry.iloc[0].buffer(3000).bounds)
     nearby = [len(gpd.read_file(users_file, layer=name, bbox=box)) for name in ("wells", "graded")]
@@ -208,3 +209,22 @@ def test_the_layer_is_chosen_only_where_that_is_clear(wells, users_file):
         gc.read_wells(users_file)
     with pytest.raises(gc.InputError, match='no layer "bores"'):
         gc.read_wells(users_file, "bores")
+
+
+def test_a_script_writes_the_same_default_styles_as_the_command_line(
+    wells, samples, tmp_path, cli, sql
+):
+    study, ours, theirs = gc.run(wells), tmp_path / "script.gpkg", tmp_path / "command.gpkg"
+    labelled = gc.attach(wells, study)
+    zones = {"zones_std_grade": gc.zones(labelled), "zones_cluster": study.zones["cluster"]}
+    gc.write_layers(ours, wells=labelled, **zones)
+    assert cli("run", samples / "basin.gpkg", "-o", theirs, "--no-report")[0] == 0
+
+    def shown(path, layer):
+        query = f"SELECT styleQML FROM layer_styles WHERE useAsDefault AND f_table_name = '{layer}'"
+        ((qml,),) = sql(path, query)
+        return re.search(r'attr="(\w+)"', qml)[1], re.findall(r'"color" value="([\d,]+)"', qml)
+
+    for layer in ("wells", *zones):
+        assert shown(ours, layer) == shown(theirs, layer)
+    assert shown(ours, "wells")[0] == "std_grade"

@@ -106,7 +106,7 @@ def test_what_is_left_out_is_named(read, book):
     notes = read(f"Well,Method,{LONG}|A,IC,Cl,9,mg/L|A,ICP,Na,2,mg/L").attrs["notes"]
     assert "Columns that differ within a sample are left out: Method." in notes
     notes = gc.read_wells(book(ions="Well,Cl|A,1", more="Well,Arsen|A,9")).attrs["notes"]
-    assert notes == ["Sheets that are not read: more."]
+    assert notes == ["Sheets read: ions.", "Sheets that are not read: more."]
 
 
 def test_merged_headings_units_and_ids(book):
@@ -173,3 +173,12 @@ def test_a_written_table_keeps_its_points_and_crs(tmp_path, suffix):
     again = gc.read_wells(tmp_path / f"out{suffix}")
     assert (again.geometry.tolist(), again.crs) == (wells.geometry.tolist(), wells.crs)
     assert again["X"].tolist() == [1, 2]
+
+
+def test_sheets_of_the_same_samples_are_joined_unasked_and_campaigns_are_not(book):
+    wells = gc.read_wells(book(ions="Well,Cl|A,1|B,2", metals="Well,As (ug/L)|B,60|A,0.5"))
+    assert gc.grey_grade(wells).labels.tolist() == [1, 5]
+    for second in ("Well,Cl|A,3|B,4", "Well,As (ug/L)|C,60|D,0.5"):
+        with pytest.raises(gc.InputError) as refused:
+            gc.read_wells(book(first="Well,Cl|A,1|B,2", second=second))
+        assert refused.value.remedy == {"sheet": ["first", "second"]}

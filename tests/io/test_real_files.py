@@ -20,7 +20,8 @@ def data(shared):
 @pytest.mark.parametrize(
     ("file", "options", "rows"),
     [
-        (HINDON, ["--sheet", "Hydrochemical", "--sheet", "metals"], 53),
+        (HINDON, [], 53),
+        (HINDON, ["--where", "Source=gw"], 41),
         (HINDON, ["--sheet", "metals"], 53),
         ("hindon/Hydrochemical_analysis_NIH_v1.csv", [], 53),
         ("hindon/analysed_dataset_v1_noremarks.csv", [], 53),
@@ -58,8 +59,7 @@ def test_hindons_workbook_and_its_export_agree(data):
     assert by_id(book) == by_id(export)
     # Its nitrate of 130.4 mg/L is 29.5 as N, and its pH is 5.97.
     assert by_id(book)["F1.2"] == (4, "pH; NO3")
-    with pytest.raises(gc.InputError, match="Hydrochemical, metals"):
-        gc.read_wells(data / HINDON)
+    assert gc.read_wells(data / HINDON).equals(book)
 
 
 def test_kwales_three_header_rows_and_notations(data):

@@ -1,4 +1,5 @@
 import shutil
+import zipfile
 
 import geopandas as gpd
 import pytest
@@ -125,3 +126,15 @@ def test_a_wrong_cpg_is_an_error_that_the_encoding_settles(samples, tmp_path):
     with pytest.raises(gc.InputError, match="encoding='gbk'"):
         gc.read_wells(tmp_path / "wells_gbk.shp")
     assert "井号" in gc.read_wells(tmp_path / "wells_gbk.shp", encoding="gbk")
+
+
+def test_a_zip_from_chinese_windows(samples, tmp_path):
+    # zipfile marks any name that is not ASCII as UTF-8, so the GBK bytes are put in afterwards.
+    names = {"AAAAAAAAAAAA": ("地下水监测井", "wells"), "BBBBBBBBBB": ("研究区边界", "boundary")}
+    with zipfile.ZipFile(path := tmp_path / "data.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for stand_in, (_name, stem) in names.items():
+            for file in samples.glob(f"{stem}.*"):
+                archive.write(file, stand_in + file.suffix)
+    for stand_in, (name, _stem) in names.items():
+        path.write_bytes(path.read_bytes().replace(stand_in.encode(), name.encode("gbk")))
+    assert len(gc.read_wells(path, "地下水监测井")) == 300

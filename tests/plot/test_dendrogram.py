@@ -17,7 +17,7 @@ def draw(result):
 
 def test_heights_names_cut_line_and_grades_are_shown():
     table = {"id": ["$a$", "b", "c", "d"], "Cl": [900, 10, 800, 12]}
-    result = gc.cluster_wells(table, names="id", n_clusters=2, standard="gbt14848-2017")
+    result = gc.cluster_wells(table, well_id="id", n_clusters=2, standard="gbt14848-2017")
     ax = draw(result)
     tops = {y for lines in ax.collections for line in lines.get_segments() for y in line[:, 1]}
     assert tops == {0, result.height, *result.tree[:, 2]}

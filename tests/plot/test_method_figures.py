@@ -31,7 +31,7 @@ def words(texts):
 
 
 def test_the_heat_map_shows_each_wells_z_scores_and_cluster():
-    wells = gc.cluster_wells(WELLS, names="id", n_clusters=2, transform="log")
+    wells = gc.cluster_wells(WELLS, well_id="id", n_clusters=2, transform="log")
     ax, strip = heat_map(wells, gc.cluster_indicators(WELLS), figure=Figure()).axes[:2]
     rows = [WELLS["id"].index(name) for name in words(ax.get_yticklabels())]
     for name, drawn in zip(words(ax.get_xticklabels()), ax.images[0].get_array().T, strict=True):
@@ -60,7 +60,7 @@ def test_correlations_are_printed_in_tree_order_with_the_groups_outlined():
 
 
 def test_the_maximum_tree_dashes_the_links_below_lambda():
-    result = gc.fuzzy_cluster(WELLS, names="id", n_clusters=2)
+    result = gc.fuzzy_cluster(WELLS, well_id="id", n_clusters=2)
     ax = maximum_tree(result, ax=axes())
     name_at = {tuple(text.xy): text.get_text() for text in ax.texts[:5]}
     solid, dashed = (

@@ -83,9 +83,12 @@ def use_the_plugin():
     show(dialog, "log")
     dialog.close()
     seen["legend"] = [category.label() for category in graded.renderer().categories()]
+    drawn = QgsProject.instance().layerTreeRoot().layerOrder()
+    seen["order"] = [getattr(each.renderer(), "classAttribute", str)() for each in drawn[:3]]
+    seen["wells_on_top"] = drawn[0] is graded
     for node in QgsProject.instance().layerTreeRoot().findLayers():
         node.setItemVisibilityChecked(
-            node.layer() is graded or node.layer().fields().names()[:1] == ["grade"]
+            node.layer() is graded or node.layer().fields().names()[:1] == ["std_grade"]
         )
         node.setExpanded(node.itemVisibilityChecked())
     for dock in iface.mainWindow().findChildren(QDockWidget):

@@ -7,10 +7,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 
@@ -79,7 +81,7 @@ def test_the_three_front_ends_draw_the_same_polygons(
         assert apart.sum() < 1e-6 * shapely.area(expected.geometry.array).sum()
 
 
-@pytest.mark.parametrize("name", [name for name in TOOLS if name not in ("zones", "stiff")])
+@pytest.mark.parametrize("name", [name for name in TOOLS if name not in ("zones", "stiff", "read")])
 def test_the_three_front_ends_give_the_same_labels(qgis, cli, geopackage, tmp_path, name):
     tool, from_qgis, from_cli = TOOLS[name], tmp_path / "qgis.gpkg", tmp_path / "cli.gpkg"
     source = f"INPUT={geopackage}|layername=wells"
@@ -119,6 +121,60 @@ def test_the_three_front_ends_give_the_same_labels(qgis, cli, geopackage, tmp_pa
         np.testing.assert_allclose(found[rounded], expected[rounded], atol=1e-9)
     runs = gc.read_wells(from_qgis, "qgis").attrs["geoclust"]["runs"]
     assert [run["settings"] for run in runs[: len(results)]] == [r.settings for r in results]
+
+
+HINDON, KWALE = "hindon/HINDON_WQ_Data_March_23.xlsx", "kwale/samples.xlsx"
+MARCH, JUNE = (f"Water Chemistry data {month} 2016" for month in ("March", "June"))
+
+
+def assert_same_wells(found, expected):
+    assert (list(found), getattr(found, "crs", None)) == (
+        list(expected),
+        getattr(expected, "crs", None),
+    )
+    if "geometry" in found:
+        # QGIS's writer stores a missing point as an empty one.
+        found["geometry"] = found.geometry.mask(found.is_empty)
+    for name in expected:
+        assert found[name].astype(str).tolist() == expected[name].astype(str).tolist(), name
+
+
+@pytest.mark.parametrize(
+    ("file", "options"),
+    [
+        (HINDON, {}),
+        (KWALE, {"sheet": [MARCH, JUNE], "crs": ["EPSG:21037"]}),
+        ("hindon/Hydrochemical_analysis_NIH_v1.csv", {"encoding": ["CP1252"]}),
+        ("idaho/inl_long.csv", {"join": ["{data}/idaho/inl_wells.gpkg"], "on": ["site_no"]}),
+        ("moenkopi/usgs_230MNKP_fullphyschem.csv", {}),
+    ],
+)
+def test_laboratory_files_read_as_on_the_command_line(qgis, cli, shared, tmp_path, file, options):
+    data, given, typed = shared / "data", [], []
+    for name, values in options.items():
+        values = [value.format(data=data) for value in values]
+        given.append(f"{name.upper()}={';'.join(values)}" + "|layername=wells" * (name == "join"))
+        typed += [word for value in values for word in (f"--{name}", value)]
+    outputs = tmp_path / "qgis.gpkg", tmp_path / "cli.gpkg"
+    given += [f"INPUT={data / file}", f"OUTPUT={outputs[0]}"]
+    done = qgis.run("qgis_process", "run", "geoclust:read", "--", *given)
+    assert done.returncode == 0, done.stderr
+    assert cli("read", data / file, "-o", outputs[1], *typed)[0] == 0
+    assert_same_wells(*map(gpd.read_file, outputs))
+
+
+@pytest.mark.parametrize(
+    ("file", "sheet", "standard", "failing"),
+    [(HINDON, "Hydrochemical", "is10500-2012", 23), (KWALE, MARCH, "who-2022", 20)],
+)
+def test_a_raw_sheet_goes_straight_to_zones(qgis, shared, tmp_path, file, sheet, standard, failing):
+    given = [f"INPUT={shared / 'data' / file}|layername={sheet}", f"STANDARD={standard}"]
+    given += [f"OUTPUT={tmp_path / 'wells.gpkg'}", f"ZONES_STD_GRADE={tmp_path / 'zones.gpkg'}"]
+    done = qgis.run("qgis_process", "run", "geoclust:run", "--", *given)
+    assert done.returncode == 0, done.stderr
+    wells, zones = (gpd.read_file(tmp_path / f"{n}.gpkg", layer=n) for n in ("wells", "zones"))
+    assert (wells["std_grade"] > gc.load_standard(standard).passing).sum() == failing
+    assert zones.union_all().contains(wells.union_all())
 
 
 def test_an_error_is_the_cores_message(qgis, samples):
@@ -170,7 +226,7 @@ def test_the_desktop_installs_the_zip_and_runs_its_dialogs(
         "--noversioncheck",
     ]
     command += ["--profiles-path", tmp_path, "--code", script]
-    if os.geteuid() == 0:
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
         # With no network, the desktop does not wait for its news and its plugin list.
         command = ["unshare", "-n", *command]
     variables = {"GEOCLUST_ZIP": str(build(tmp_path)), "GEOCLUST_SAMPLES": str(samples)}
@@ -180,6 +236,7 @@ def test_the_desktop_installs_the_zip_and_runs_its_dialogs(
     assert "error" not in seen, seen["error"]
     assert all(ward in seen[place] for place in ("dialog", "batch", "model"))
     assert (seen["clusters"], seen["batch_clusters"]) == (5, [3, 4])
+    assert (seen["wells_on_top"], seen["order"]) == (True, ["std_grade", "std_grade", "cluster"])
     assert seen["legend"][0].startswith(first_class)
 
 
@@ -197,3 +254,22 @@ def test_the_zip_meets_the_plugin_repositorys_rules(tmp_path):
     scan = [sys.executable, "-m", "bandit", "-q", "-r", tmp_path / "geoclust_qgis"]
     done = subprocess.run(scan, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_a_workbooks_text_stays_apart_from_its_numbers(qgis, tmp_path, suffix):
+    cells = {
+        "Well": ["1.10", "007"],
+        "pH": ["7,5", "7,1"],
+        "TDS": ["1.250", "980"],
+        "F": [1.234, 0.5],
+    }
+    cells |= {"Date": [date(2020, 1, 2), date(2020, 3, 4)], "lon": [114.1] * 2, "lat": [36.1, 36.2]}
+    pd.DataFrame(cells).to_excel(path := tmp_path / f"lab.{suffix}", index=False)
+    output = tmp_path / "wells.gpkg"
+    done = qgis.run(
+        "qgis_process", "run", "geoclust:read", "--", f"INPUT={path}", f"OUTPUT={output}"
+    )
+    assert done.returncode == 0, done.stderr
+    first = gpd.read_file(output).iloc[0].tolist()
+    assert first[:5] == ["1.10", 7.5, 1250, 1.234, pd.Timestamp("2020-01-02")]

@@ -24,7 +24,10 @@ def test_run_writes_zones_figures_and_one_self_contained_page(samples, tmp_path,
         text_of(tmp_path / "out.html"),
         gpd.read_file(tmp_path / "out.gpkg", layer="zones_grade"),
     )
-    assert page.count("<img") == len(list(tmp_path.glob("figures/*.svg"))) == 18
+    # The standard's map leads the page, and comes again beside the grey one.
+    assert page.count("<img") - 1 == len(list(tmp_path.glob("figures/*.svg"))) == 18
+    assert re.search(r'<img +alt="([^:"]*)', page)[1] == "Quality under the standard"
+    assert "class: I (12), II (74), III (57), IV (48), V (109)." in page
     assert not re.search(r"src=|href=|url\(|<script", page)
     assert "157 of the 300 graded samples (52%) fail GB/T 14848-2017." in page
     assert f"{zones['share'][zones['grade'] > 3].sum():.0%} of the mapped area" in page
@@ -91,3 +94,31 @@ def test_the_report_says_when_every_sample_lies_at_one_place(samples, tmp_path):
     wells["geometry"] = wells.geometry[0]
     gc.write_report(tmp_path / "r.html", gc.run(wells))
     assert "20 rows lie at 1 places" in text_of(tmp_path / "r.html")
+
+
+def test_the_page_says_what_was_read_and_names_the_failing_samples(tmp_path, cli):
+    rows = ["Survey of 2020", "Well,Cl,As (ug/L)", "North,9,1", "South,20,60", "East,300,2"]
+    (tmp_path / "lab.csv").write_text("\n".join(rows), encoding="utf-8")
+    assert cli("run", tmp_path / "lab.csv", "-o", tmp_path / "out.gpkg")[0] == 0
+    page = text_of(tmp_path / "out.html")
+    assert "Read as title, and not as samples: line 1." in page
+    failing = re.findall(r"<td>(\d)</td><td>(North|South|East)</td><td>(\w+)</td><td>(\w+)<", page)
+    assert failing == [("2", "South", "V", "As"), ("3", "East", "IV", "Cl")]
+
+
+def test_a_map_that_is_no_guide_gives_no_failing_area_and_says_so(tmp_path):
+    # Every other well along a line fails, so its neighbours always mislead.
+    chemistry = {"Cl": [10, 400] * 5, "Na": range(10, 20)}
+    points = gpd.points_from_xy([5e5 + 100 * x for x in range(10)], [4e6] * 10)
+    study = gc.run(wells := gpd.GeoDataFrame(chemistry, geometry=points, crs=32650))
+    gc.write_report(tmp_path / "out.html", study)
+    assert "of the mapped area" not in text_of(tmp_path / "out.html")
+    assert "no guide" in repr(study)
+    labelled = gc.attach(wells, study)
+    for zones in (study.zones["std_grade"], gc.zones(labelled)):
+        assert gc.plot.zone_map(labelled, zones=zones).get_title("left").splitlines() == [
+            "Class under the standard, GB/T 14848-2017",
+            "The zones predict no better than guessing",
+        ]
+    with pytest.raises(gc.InputError, match=r"result of gc\.run"):
+        gc.write_report(tmp_path / "other.html", study.grades)

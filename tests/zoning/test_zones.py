@@ -4,7 +4,7 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from pyproj import Geod
 from scipy.spatial.distance import cdist
@@ -232,8 +232,9 @@ def test_the_maps_scale_bar_is_true_and_its_colours_are_the_legends(wells):
         10_000, rel=0.005
     )
     assert " 10 km" in [text.get_text() for text in ax.texts]
-    marks = [to_hex(line.get_markerfacecolor()) for line in ax.get_legend().get_lines()]
-    assert [to_hex(patch.get_facecolor()) for patch in ax.patches] == marks
+    marks = np.array([to_rgb(line.get_markerfacecolor()) for line in ax.get_legend().get_lines()])
+    fills = [to_rgb(patch.get_facecolor()) for patch in ax.patches]
+    np.testing.assert_allclose(fills, 0.6 * marks + 0.4, atol=0.002)
 
 
 REPEATED = [(0, 0), (0, 0), (0, 0), (4, 1), (1, 5)]
@@ -279,7 +280,7 @@ def test_zeros_for_an_unknown_position_do_not_stretch_the_map(crs):
     wells.loc[3, "geometry"] = shapely.Point(0, 0)
     zones = gc.zones(wells)
     assert zones["area_km2"].tolist() == pytest.approx(gc.zones(wells[:3])["area_km2"].tolist())
-    assert "Rows with no position: 4." in zones.attrs["notes"]
+    assert "No position for row 4." in zones.attrs["notes"]
 
 
 def test_a_boundary_that_cannot_be_used_says_why():
@@ -288,3 +289,38 @@ def test_a_boundary_that_cannot_be_used_says_why():
         gc.zones(wells, boundary=area_at(BOUNDARY)[0])
     with pytest.raises(gc.InputError, match="not a path"):
         gc.zones(wells, boundary="boundary.shp")
+
+
+def test_one_name_at_places_far_apart_is_several_wells():
+    # The first "A" fails and is never sampled again. "B" moves 30 m, and has since recovered.
+    east = np.array([0, 1700, 1700, 4000, 4030])
+    samples = gpd.GeoDataFrame(
+        {
+            "id": list("AAABB"),
+            "day": ["2016-03-01"] * 2 + ["2016-06-01", "2016-03-01", "2016-06-01"],
+        },
+        geometry=gpd.points_from_xy(ORIGIN[0] + east, [ORIGIN[1]] * 5),
+        crs=32650,
+    ).assign(grade=[5, 1, 2, 4, 2])
+    zones = gc.zones(samples, date="day", well_id="id")
+    assert zones["grade"].tolist() == [2, 5]
+    assert zones.geometry[1].contains(samples.geometry[0])
+    assert "Ids at places over 100 m apart count as several wells: A." in zones.attrs["notes"]
+    history = gc.class_history(samples, "grade", well_id="id", date="day")
+    assert history["previous"].tolist() == [None, None, 1, None, 4]
+
+
+def test_grades_of_an_unknown_standard_never_draw_the_worst_as_passing(wells):
+    labelled = gc.attach(wells, gc.grey_grade(wells, standard="is10500-2012"))
+    labelled.attrs.clear()
+    ax = gc.plot.zone_map(labelled, "grade", ax=Figure().subplots())
+    red, _green, blue = to_rgb(ax.get_legend().get_lines()[-1].get_markerfacecolor())
+    assert (labelled["grade"].max(), red > 2 * blue) == (3, True)
+
+
+def test_a_runs_zones_equal_those_drawn_one_by_one(wells):
+    study = gc.run(wells)
+    labelled = gc.attach(wells, study)
+    assert list(study.zones) == ["cluster", "water_type", "grade", "std_grade"]
+    for field, zones in study.zones.items():
+        assert shapely.equals(zones.features.shapes, gc.zones(labelled, field).geometry.array).all()

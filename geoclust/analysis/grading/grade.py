@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Matrix, Vector
 from ...chemistry.column import Column
+from ...chemistry.plausibility import require_clear_units
 from ...chemistry.survey import Overrides, Survey, TableLike, understand
 from ...errors import InputError, require_choice, require_number
 from ...language import _, listing
@@ -49,7 +50,8 @@ def grey_grade(
     Parameters
     ----------
     columns
-        The columns to judge. By default, every one that the standard has a limit for.
+        The columns of the grey class; by default, every one that the standard has a limit for.
+        The standard's class and the veto always take them all, so that no breach is hidden.
     standard
         A bundled standard's name or a CSV file. None grades by ``turning_points`` alone.
     whitenization
@@ -81,31 +83,29 @@ def grey_grade(
     loaded = {} if turning_points is None else load_turning_points(turning_points)
     points = {survey.resolve(name): rows for name, rows in loaded.items()}
     rules = _rules(standard, points)
-    offered = _offered_columns(survey, columns, rules, points)
+    offered, voters = _offered_columns(survey, columns, rules, points)
 
     evidence = gather(survey, offered, rules, below_detection, list(points))
-    if not evidence:
+    indicators = [_indicator(each, points, voters) for each in evidence]
+    if not any(indicator.votes for indicator in indicators):
         raise NothingToGrade(
-            remarks.nothing_to_grade(
-                survey.keys() if columns is None else [c.name for c in offered], rules
-            )
+            remarks.nothing_to_grade(survey.keys() if columns is None else voters, rules)
         )
     names = {column.name for each in evidence for column in each.columns}
     used = [column for column in offered if column.name in names]
     for column in used:
         column.require_readable()
-        if rules.limits:
-            column.require_plausible_unit()
+    if rules.limits:
+        require_clear_units(used)
 
-    indicators = [_indicator(each, points) for each in evidence]
     if not isinstance(weights, str):
-        mains = {each.columns[0].name for each in evidence}
-        weighed = [column for column in used if column.name in mains]
+        mains = [next((c.name for c in each.columns if c.name in voters), "") for each in evidence]
+        weighed = survey.named(name for name in voters if name in mains)
         numbers = column_weights(survey, weighed, weights, default=None).tolist()
         weights = dict(zip((column.name for column in weighed), numbers, strict=True))
         indicators = [
-            replace(indicator, weight=weights[each.columns[0].name])
-            for indicator, each in zip(indicators, evidence, strict=True)
+            replace(indicator, weight=weights.get(main))
+            for indicator, main in zip(indicators, mains, strict=True)
         ]
     weighting = weights if isinstance(weights, str) else "fixed"
     judge = Judge(rules, indicators, whitenization, weighting, bool(dimensionless))
@@ -119,7 +119,7 @@ def grey_grade(
         other_judge = replace(
             judge,
             indicators=[
-                replace(_indicator(each, points), weight=indicator.weight)
+                replace(_indicator(each, points, voters), weight=indicator.weight)
                 for each, indicator in zip(other, indicators, strict=True)
             ],
         )
@@ -137,7 +137,9 @@ def grey_grade(
         notes=tuple(remarks.notes(survey, offered, used, evidence, verdict, rules)),
         settings={
             "columns": [column.name for column in used],
+            "grey_columns": [column.name for column in used if column.name in voters],
             "standard": standard if isinstance(standard, str | None) else rules.name,
+            "standard_name": rules.name,
             "classes": list(rules.classes),
             "passing": rules.passing,
             "limits": {each.limits.name: str(each.limits) for each in evidence if each.limits},
@@ -177,12 +179,13 @@ def _rules(standard: StandardLike | None, points: dict[str, Matrix]) -> Standard
 
 def _offered_columns(
     survey: Survey, columns: Columns, rules: Standard, points: dict[str, Matrix]
-) -> list[Column]:
+) -> tuple[list[Column], list[str]]:
+    """All that may have a limit, and the names of those that vote."""
     by_name = [survey.find(limits.name) for limits in rules.limits if limits.header is None]
     known = [*points, *(column.name for column in survey.recognised), *filter(None, by_name)]
-    offered = survey.named(columns) if columns is not None else map(survey.column, known)
-    unique = {part.name: part for column in offered for part in column.parts}
-    for name in unique:
+    named = survey.named(columns) if columns is not None else map(survey.column, known)
+    voters = list(dict.fromkeys(part.name for column in named for part in column.parts))
+    for name in voters:
         if name not in (known if rules.limits else points) and columns is not None:
             raise InputError(
                 _(
@@ -193,19 +196,26 @@ def _offered_columns(
                 ),
                 analytes={name: "Cl"},
             )
-    return list(unique.values())
+    return [survey.column(name) for name in dict.fromkeys([*voters, *known])], voters
 
 
-def _indicator(evidence: Evidence, points: dict[str, Matrix]) -> Indicator:
+def _indicator(evidence: Evidence, points: dict[str, Matrix], voters: list[str]) -> Indicator:
+    # Calcium that was named votes as calcium, and not as the hardness that it is a part of.
+    votes = any(
+        all(column.name in voters for column in reading.columns)
+        and (reading.is_direct or wells.any())
+        for reading, wells in evidence.readings
+    ) or all(column.name in voters for column in evidence.columns)
     for reading, _wells in evidence.readings:
-        if reading.is_direct and reading.columns[0].name in points:
-            return Indicator(evidence.limits, points[reading.columns[0].name] * reading.factor)
-    return Indicator(evidence.limits)
+        if reading.is_direct and (name := reading.columns[0].name) in points:
+            return Indicator(evidence.limits, points[name] * reading.factor, votes=votes)
+    return Indicator(evidence.limits, votes=votes)
 
 
 def _require_weighable(judge: Judge, evidence: list[Evidence]) -> None:
     by_thresholds = judge.weighting in ("limits", "inverse")
-    for indicator in judge.indicators:
+    voting = [pair for pair in zip(judge.indicators, evidence, strict=True) if pair[0].votes]
+    for indicator, _evidence in voting:
         own = indicator.turning_points
         if (judge.weighting == "exceedance" and indicator.limits is None) or (
             by_thresholds and own is not None and turning_point_thresholds(own).min() <= 0
@@ -218,7 +228,7 @@ def _require_weighable(judge: Judge, evidence: list[Evidence]) -> None:
                 ),
                 weights="equal",
             )
-    headers = (e.limits.header if e.limits else e.columns[0].header for e in evidence)
+    headers = (e.limits.header if e.limits else e.columns[0].header for _i, e in voting)
     units = {(header.unit or header.analyte.unit).name for header in headers if header}
     if by_thresholds and not judge.dimensionless and len(units) > 1:
         raise InputError(

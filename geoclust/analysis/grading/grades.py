@@ -40,6 +40,11 @@ class Grades(Result):
         return self.verdict.std_grade
 
     @property
+    def mapped_field(self) -> str:
+        """What maps show by default. ``grade`` can call a passing well better than the standard."""
+        return "std_grade" if self.standard.limits else "grade"
+
+    @property
     def sigma(self) -> Matrix:
         """The clustering coefficients: a row per well and a column per class."""
         return self.verdict.sigma.T
@@ -58,8 +63,8 @@ class Grades(Result):
         count = len(self.standard.classes)
         table = Table(grade=np.arange(1, count + 1))
         table["class"] = texts(map(self.standard.class_name, table["grade"]))
-        verdicts = {"wells": self.labels, "by_grey": self.grey, "by_std": self.std_grade}
-        for name, labels in list(verdicts.items())[: 3 if self.standard.limits else 1]:
+        verdicts = {"by_std": self.std_grade, "by_grade": self.labels, "by_grey": self.grey}
+        for name, labels in list(verdicts.items())[0 if self.standard.limits else 2 :]:
             table[name] = np.bincount(labels, minlength=count + 1)[1:]
         if self.standard.limits:
             table["limiting"] = texts(self._commonest_limiting(k) for k in table["grade"])
@@ -101,7 +106,10 @@ class Grades(Result):
             indicator.limits.snap(median) if indicator.limits else median
             for indicator, median in zip(self.judge.indicators, medians, strict=True)
         ]
-        table = Table(grade=nullable(self.judge.verdict(snapped).grade))
+        verdict = self.judge.verdict(snapped)
+        table = Table(grade=nullable(verdict.grade))
+        if self.standard.limits:
+            table["std_grade"] = nullable(verdict.std_grade)
         if self.standard.passing is not None:
             grades = self.labels[member]
             graded = np.bincount(classes, weights=grades > 0)

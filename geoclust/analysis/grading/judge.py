@@ -29,6 +29,7 @@ class Indicator:
     limits: Limits | None
     turning_points: Matrix | None = None
     weight: float | None = None  #: the user's own
+    votes: bool = True  #: in the grey class; the standard's class takes every indicator
 
 
 class _Side(NamedTuple):
@@ -54,7 +55,7 @@ class Judge:
         """``values`` holds a vector per indicator, with NaN where a well has none."""
         size = len(values[0])
         pairs = list(zip(self.indicators, values, strict=True))
-        votes = (vote for indicator, x in pairs for vote in self._votes(indicator, x))
+        votes = (vote for each, x in pairs if each.votes for vote in self._votes(each, x))
         sigma = grey.coefficients(votes, (len(self.standard.classes), size))
         n_used, worst = np.zeros(size, dtype=np.int64), np.zeros(size, dtype=np.int64)
         for indicator, x in pairs:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Mask, Texts
-from ...chemistry.analytes import OPEN_BASIS
 from ...chemistry.column import Column
+from ...chemistry.plausibility import assumptions
 from ...chemistry.survey import Survey
 from ...language import _, listing
 from ...standards.standard import Standard
@@ -74,15 +74,14 @@ def notes(
     yield from survey.notes
     yield _("Columns judged: {columns}.", columns=listing((c.name for c in used), most=100))
     if standard.limits:
-        yield from _assumptions(used)
+        yield from assumptions(used)
         yield from _sources(evidence)
         yield from _not_judged(survey, offered, used, standard)
         if standard.passing is None:
             yield _("No class is marked (pass), so no well fails and grade equals grey.")
         if lenient := (verdict.grade < verdict.std_grade).sum():
             yield _(
-                "In {count} wells, grade is better than the class of their worst indicator, "
-                "which std_grade gives.",
+                "In {count} passing wells, the grey class is better than the standard's.",
                 count=lenient,
             )
     for text, wells in _cautions(evidence, verdict, standard):
@@ -90,20 +89,7 @@ def notes(
             yield _("Caution, {text}: {count} of the wells.", text=text, count=wells.sum())
     if not verdict.grade.all():
         rows = listing(np.flatnonzero(verdict.grade == 0) + 1, most=12)
-        yield _("Rows with no grade: {rows}.", rows=rows)
-
-
-def _assumptions(used: list[Column]) -> Iterator[str]:
-    assumed: dict[str, list[str]] = {}
-    for column in used:
-        if column.header is None or column.unit is None:
-            continue
-        if column.header.unit is None and column.unit.name:
-            assumed.setdefault(column.unit.name, []).append(column.name)
-        if column.basis_matters and column.header.basis in (None, OPEN_BASIS):
-            assumed.setdefault(str(column.basis), []).append(column.name)
-    for reading, names in assumed.items():
-        yield _("Assumed to be given as {unit}: {columns}.", unit=reading, columns=listing(names))
+        yield _("No grade for row {rows}.", rows=rows)
 
 
 def _sources(evidence: list[Evidence]) -> Iterator[str]:
@@ -129,14 +115,12 @@ def _sources(evidence: list[Evidence]) -> Iterator[str]:
 def _not_judged(
     survey: Survey, offered: list[Column], used: list[Column], standard: Standard
 ) -> Iterator[str]:
-    judged, named = {column.name for column in used}, {column.name for column in offered}
+    judged = {column.name for column in used}
     if uncovered := [column.name for column in offered if column.name not in judged]:
         yield _(
             "Not judged, as the table of limits has none for them: {columns}.",
             columns=listing(uncovered),
         )
-    if unnamed := [column.name for column in survey.recognised if column.name not in named]:
-        yield _("Not judged, as they were not named: {columns}.", columns=listing(unnamed))
     if unknown := [name for name in survey.unrecognised_numbers() if name not in judged]:
         yield _("Not judged, as they are no known analyte: {columns}.", columns=listing(unknown))
     absent = [limits.name for limits in standard.limits if limits.header is None]

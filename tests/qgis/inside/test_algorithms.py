@@ -8,7 +8,7 @@ import processing
 import pytest
 from geoclust_qgis import geoclust as gc
 from geoclust_qgis import packages
-from geoclust_qgis.geoclust.palette import cluster_colour
+from geoclust_qgis.geoclust.palette import cluster_colour, paler
 from qgis.core import (
     QgsApplication,
     QgsFeature,
@@ -126,7 +126,7 @@ def test_a_standard_from_a_file(wells, tmp_path):
     )
     with pytest.raises(QgsProcessingException, match="CSV UTF-8"):
         run("grade", wells, STANDARD_FILE=str(path))
-    layer = run("grade", wells, STANDARD_FILE=str(path), CSV_ENCODING="GB18030")["OUTPUT"]
+    layer = run("grade", wells, STANDARD_FILE=str(path), STANDARD_ENCODING="GB18030")["OUTPUT"]
     assert column(layer, "grade") == [1 + (cl > 100) for cl in column(wells, "Cl_mgL")]
 
 
@@ -213,10 +213,12 @@ def test_every_well_has_a_symbol_in_each_style(wells):
     ]
     styles, context = layer.styleManager(), QgsRenderContext()
     assert sorted(styles.styles()) == [
+        "Class under the standard",
         "Cluster",
         "Fuzzy class",
+        "Grey class (no veto)",
+        "Grey class with the veto",
         "Highest-scoring group",
-        "Quality grade",
         "Region",
         "Shukarev number",
     ]
@@ -233,10 +235,10 @@ def test_every_well_has_a_symbol_in_each_style(wells):
 def test_the_command_lines_geopackage_opens_styled():
     wells, zones, types = (
         QgsVectorLayer(f"from_cli.gpkg|layername={name}")
-        for name in ("wells", "zones_grade", "zones_water_type")
+        for name in ("wells", "zones_std_grade", "zones_water_type")
     )
-    assert wells.renderer().classAttribute() == zones.renderer().classAttribute() == "grade"
-    assert [colour for _text, colour in legend(wells)] == [
+    assert wells.renderer().classAttribute() == zones.renderer().classAttribute() == "std_grade"
+    assert [paler(colour) for _text, colour in legend(wells)] == [
         colour for _text, colour in legend(zones)
     ]
     assert wells.fields().field("left_out").alias() == "Why left out"
@@ -253,14 +255,17 @@ def test_run_also_gives_zones_and_a_report(wells, samples, tmp_path):
     )
     assert column(found["ZONES_GRADE"], "n_wells") == [143, 48, 109]
     assert found["ZONES_GRADE"].renderer().classAttribute() == "grade"
-    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<img") == 18
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<img") == 19
     assert "matplotlib.pyplot" not in sys.modules
 
 
 def test_the_style_follows_the_new_field_past_a_users_own():
-    source = memory_layer("Point?field=grade:string&field=Cl:double", [["mine", 900]])
+    source = memory_layer("Point?field=std_grade:string&field=Cl:double", [["mine", 900]])
     layer = run("grade", source)["OUTPUT"]
-    assert (column(layer, "grade"), layer.renderer().classAttribute()) == (["mine"], "grade_2")
+    assert (column(layer, "std_grade"), layer.renderer().classAttribute()) == (
+        ["mine"],
+        "std_grad_2",
+    )
 
 
 def test_optional_outputs(wells, tmp_path):
@@ -292,7 +297,7 @@ def test_the_inputs_geopackage_is_not_replaced_but_can_gain_a_layer(wells, basin
         QgsVectorLayer(f"{basin}|layername={name}") for name in ("wells", "boundary", "graded")
     ]
     assert [layer.featureCount() for layer in layers] == [300, 1, 300]
-    assert layers[2].renderer().classAttribute() == "grade"
+    assert layers[2].renderer().classAttribute() == "std_grade"
 
 
 def test_text_hidden_in_a_number_field_is_refused(tmp_path):
@@ -377,7 +382,7 @@ def test_on_a_worker_thread_as_in_the_dialog(wells, project, tmp_path):
     task.executed.connect(lambda ok, results: (done.append(results), loop.quit()))
     QgsApplication.taskManager().addTask(task)
     loop.exec()
-    assert context.getMapLayer(done[0]["OUTPUT"]).renderer().classAttribute() == "grade"
+    assert context.getMapLayer(done[0]["OUTPUT"]).renderer().classAttribute() == "std_grade"
     assert "matplotlib.pyplot" not in sys.modules
 
 
@@ -440,3 +445,45 @@ def test_a_missing_package_is_named_with_its_remedy(wells, plugin, restart, tmp_
             assert run("grade", wells)["OUTPUT"].featureCount() == 300
             with pytest.raises(QgsProcessingException, match=f"pip install {name}"):
                 run("cluster", wells, DENDROGRAM=str(tmp_path / "tree.png"))
+
+
+LABORATORY = "Well,lon,lat,As,Cl\n,,,ug/L,mg/L\nA,114.1,36.1,0.5,9\nB,114.2,36.2,60,9\n"
+
+
+def test_a_csv_layer_is_read_as_its_file_means_it(tmp_path):
+    (path := tmp_path / "lab.csv").write_text(LABORATORY)
+    layer = run("grade", QgsVectorLayer(str(path)))["OUTPUT"]
+    assert (column(layer, "Well"), column(layer, "grade")) == (["A", "B"], [1, 5])
+    assert (layer.crs().authid(), layer.extent().xMaximum()) == ("EPSG:4326", 114.2)
+
+
+def test_a_filter_that_drops_the_row_of_units_is_refused(tmp_path):
+    (path := tmp_path / "lab.csv").write_text(LABORATORY)
+    layer = QgsVectorLayer(str(path))
+    assert layer.setSubsetString("Well <> ''")
+    with pytest.raises(QgsProcessingException, match="Read a laboratory file"):
+        run("grade", layer)
+    (clean := tmp_path / "clean.csv").write_text("Well,As_ugL\nA,0.5\nB,60\n")
+    layer = QgsVectorLayer(str(clean))
+    assert layer.setSubsetString("Well = 'B'")
+    assert column(run("grade", layer)["OUTPUT"], "grade") == [5]
+
+
+def test_reading_names_its_remedy_and_spares_its_input(tmp_path):
+    (path := tmp_path / "lab.csv").write_bytes("井号,砷(ug/L)\n甲,60\n".encode("gbk"))
+    with pytest.raises(QgsProcessingException, match="Encoding: gbk"):
+        run("read", str(path))
+    with pytest.raises(QgsProcessingException, match="would replace the input"):
+        run("read", str(path), ENCODING="GB18030", OUTPUT=str(path))
+    assert column(run("read", str(path), ENCODING="GB18030")["OUTPUT"], "井号") == ["甲"]
+
+
+def test_a_layer_with_one_row_per_result_is_widened():
+    fields = "None?field=Well:string&field=Analyte:string&field=Result:double&field=Unit:string"
+    rows = [["A", "As", 60, "ug/L"], ["A", "Cl", 9, "mg/L"], ["B", "Cl", 300, "mg/L"]]
+    assert column(run("grade", memory_layer(fields, rows))["OUTPUT"], "limiting") == ["As", "Cl"]
+
+
+def test_inspecting_a_layer_with_no_chemistry():
+    layer = memory_layer("None?field=name:string", [["A"]])
+    assert run("inspect", layer)["OUTPUT"].featureCount() == 0

@@ -1,0 +1,148 @@
+"""Laboratory files, which QGIS's own readers take for plain tables, read as the core reads them."""
+
+import locale
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsCoordinateTransformContext,
+    QgsGeometry,
+    QgsPointXY,
+    QgsVectorLayer,
+)
+
+from geoclust.analysis.table import Table
+from geoclust.chemistry.cells import as_array, read_cells
+from geoclust.chemistry.headers import read_header
+from geoclust.errors import InputError
+from geoclust.language import _
+from geoclust.tables import grids, long_form
+from geoclust.tables.ids import descriptive_fields, match
+from geoclust.tables.positions import System, find_positions
+from geoclust.tables.reading import read_table
+
+from .fields import as_features, as_fields, new_field
+from .storage import place_of_layer
+from .wells import LONLAT, Wells, transform
+from .workbooks import read_workbook
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """The CSV file or the sheet behind a layer."""
+
+    path: Path
+    sheet: str | None
+    encoding: str
+    #: The layer has all its rows as they are saved, and nothing joined to them.
+    is_whole: bool
+
+
+def table_file(layer: QgsVectorLayer, rows: int) -> TableFile | None:
+    place = place_of_layer(layer)
+    if place is None or place.file.suffix.lower() not in grids.SUFFIXES:
+        return None
+    encoding = layer.dataProvider().encoding() or "UTF-8"
+    is_changed = layer.isModified() or layer.subsetString() or layer.vectorJoins()
+    return TableFile(
+        place.file,
+        place.layer,
+        locale.getpreferredencoding() if encoding == "System" else encoding,
+        not is_changed and rows == layer.featureCount(),
+    )
+
+
+def as_the_core_reads(wells: Wells, file: TableFile | None) -> Wells:
+    """So that a layer gives what its file gives on the command line."""
+    if wells.wkb_type == Qgis.WkbType.NoGeometry and not file and long_form.is_long(wells):
+        cells = {name: wells.cells(name) for name in wells.keys()}
+        wells = from_table(*long_form.to_samples(cells), wells.transforms)
+    if file:
+        table, notes = read_table(file.path, [], file.encoding, None, read_workbook, file.sheet)
+        if _has_the_chemistry(wells, table, file.is_whole):
+            wells.note(notes)
+        elif file.is_whole and wells.wkb_type == Qgis.WkbType.NoGeometry:
+            wells = from_table(table, notes, wells.transforms)
+        else:
+            raise InputError(
+                _(
+                    'This layer misses units, sheets or values of "{file}". Open the file with '
+                    '"{tool}", and select or filter the result.',
+                    file=file.path.name,
+                    tool=_("Read a laboratory file"),
+                )
+            )
+    if wells.wkb_type == Qgis.WkbType.NoGeometry:
+        place(wells, None, None, None)
+    return wells
+
+
+def _has_the_chemistry(wells: Wells, table: Table, in_every_row: bool) -> bool:
+    def is_same(shown: str, meant: str) -> bool:
+        if not in_every_row:
+            return True
+        ours, theirs = (read_cells(as_array(cells)) for cells in (table[meant], wells[shown]))
+        return np.array_equal(ours.values, theirs.values, equal_nan=True)
+
+    headers = {name: read_header(name) for name in wells.keys()}
+    return all(
+        any(headers[shown] == header and is_same(shown, meant) for shown in headers)
+        for meant in table
+        if (header := read_header(meant))
+    )
+
+
+def from_table(table: Table, notes: list[str], transforms: QgsCoordinateTransformContext) -> Wells:
+    fields = as_fields([new_field(name, values) for name, values in table.items()], False)
+    wells = Wells(fields, [as_features(table)], table.attrs, transforms)
+    wells.note(notes)
+    return wells
+
+
+def place(wells: Wells, x: str | None, y: str | None, crs: str | None) -> None:
+    """Give the wells points, if they have columns of coordinates."""
+
+    def look_up(text: str) -> System | None:
+        system = _system(text)
+        if not system.isValid():
+            return None
+        box = system.bounds()
+        area = box.xMinimum(), box.yMinimum(), box.xMaximum(), box.yMaximum()
+        to_lonlat = transform(system, _system(LONLAT), wells.transforms)
+        name, is_geographic = system.description(), system.isGeographic()
+        return System(text, name, is_geographic, None if box.isEmpty() else area, to_lonlat)
+
+    found = find_positions(wells, x, y, crs, look_up)
+    wells.note(found.notes)
+    if found.points is not None:
+        wells.wkb_type, wells.crs = Qgis.WkbType.Point, _system(found.crs or "")
+        for feature, point in zip(wells.features, found.points.tolist(), strict=True):
+            if not np.isnan(point[0]):
+                feature.setGeometry(QgsGeometry.fromPointXY(QgsPointXY(*point)))
+
+
+def _system(text: str) -> QgsCoordinateReferenceSystem:
+    return QgsCoordinateReferenceSystem(f"EPSG:{text}" if text.isdecimal() else text)
+
+
+def located(samples: Wells, wells: Wells, on: str | None, name: str) -> Wells:
+    """The samples with their wells' geometry and descriptive fields."""
+    if wells.wkb_type == Qgis.WkbType.NoGeometry:
+        raise InputError(_('"{file}" has no positions to join.', file=name))
+    shapes = [bytes(feature.geometry().asWkb()) for feature in wells.features]
+    found = match(samples, wells, on, name, shapes)
+    # A GeoPackage shows its key as the field "fid", which describes nothing.
+    extra = descriptive_fields(wells, [*samples.keys(), "fid"], found.right)
+    for feature, row in zip(samples.features, found.rows.tolist(), strict=True):
+        well = wells.features[row]
+        feature.setAttributes(feature.attributes() + [well[n] if row >= 0 else None for n in extra])
+        if row >= 0:
+            feature.setGeometry(well.geometry())
+    fields = as_fields([*samples.fields, *map(wells.fields.field, extra)], False)
+    joined = Wells(fields, [samples.features], samples.attrs, samples.transforms)
+    joined.wkb_type, joined.crs = wells.wkb_type, wells.crs
+    joined.note(found.notes)
+    return joined
