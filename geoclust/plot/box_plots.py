@@ -138,6 +138,7 @@ def _draw_boxes(ax: "Axes", values: Vector, shown: list[Shown]) -> None:
         log_scale(ax)
     else:
         ax.ticklabel_format(axis="y", useOffset=False)
+        ax.locator_params(axis="y", nbins=4)
     ax.set_xlim(-0.7, len(shown) - 0.3)
     ax.tick_params(axis="y", labelsize=8)
     ax.spines[["top", "right"]].set_visible(False)

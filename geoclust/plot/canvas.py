@@ -111,13 +111,18 @@ def draw_lines(ax: "Axes", paths: Matrix, **style: Any) -> None:
 
 def render(draw: "partial[Any]", file_format: str, dpi: int = 200) -> bytes:
     """A figure as a file's content, at the SIZE that its module gives."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=sys.modules[draw.func.__module__].SIZE, layout="constrained")
+    # Measuring text takes most of the time, so a figure is either laid out or cropped, not both.
+    figure, cropped = Figure(sys.modules[draw.func.__module__].SIZE, dpi), None
+    canvas = FigureCanvasAgg(figure)
     if "figure" in inspect.signature(draw).parameters:
+        figure.set_layout_engine("constrained")
         draw(figure=figure)
     else:
-        draw(ax=figure.subplots())
+        draw(ax=figure.add_axes((0.06, 0.08, 0.82, 0.87)))
+        cropped = figure.get_tightbbox(canvas.get_renderer()).padded(0.1)  # type: ignore[no-untyped-call]
     buffer = BytesIO()
-    figure.savefig(buffer, format=file_format, dpi=dpi, bbox_inches="tight")
+    figure.savefig(buffer, format=file_format, dpi=dpi, bbox_inches=cropped)
     return buffer.getvalue()

@@ -99,8 +99,6 @@ def panels(figure: "Figure", rows: int, columns: int) -> tuple[list["Axes"], "Ax
 
 def log_scale(ax: "Axes") -> None:
     """With plain numbers, which need no formula and so no second font."""
-    from matplotlib.ticker import NullFormatter
-
     ax.set_yscale("log")
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.yaxis.set_minor_formatter(NullFormatter())
+    ax.minorticks_off()

@@ -63,9 +63,17 @@ class Plane:
         import shapely
 
         globe, to_lonlat = self._globe, self._to_lonlat or (lambda xy: xy)
-        if globe is not None:
-            shapes = shapely.transform(densified(shapes), lambda xy: globe.forward(to_lonlat(xy)))
-        return shapely.area(shapes) / 1e6
+        if globe is None:
+            return shapely.area(shapes) / 1e6
+        # Ring by ring, since GEOS would check each polygon that it adds corners to.
+        parts, shape_of = shapely.get_parts(shapes, return_index=True)
+        rings, part_of = shapely.get_rings(parts, return_index=True)
+        corners, ring_of = shapely.get_coordinates(densified(rings), return_index=True)
+        x, y = globe.forward(to_lonlat(corners)).T
+        along = ring_of[1:] == ring_of[:-1]
+        areas = np.abs(np.bincount(ring_of[1:], along * np.diff(x) * (y[1:] + y[:-1]))) / 2e6
+        is_shell = np.diff(part_of, prepend=-1) > 0
+        return np.bincount(shape_of[part_of], np.where(is_shell, areas, -areas), len(shapes))
 
 
 def wrapped(shape: Any) -> Any:

@@ -47,12 +47,14 @@ def tile(borders: Borders, box: Matrix, area: Any, plane: Plane) -> dict[int, An
     rim = shapely.get_parts(shapely.union_all([frame.exterior, *crossing]))
     middles = shapely.line_interpolate_point(rim, 0.5, normalized=True)
     rim = rim[shapely.distance(middles, frame) < 1e-9 * np.ptp(box, axis=0).max()]
+    inner, pieces = borders.segments[inside], [rim]
     if plane.is_curved:
-        lines = plane.to_layer(np.append(shapely.linestrings(borders.segments[inside]), rim))
-    else:
-        # Moving the coordinates first spares a copy of every line.
-        inner = shapely.linestrings(plane.inverse(borders.segments[inside]))
-        lines = np.append(inner, plane.to_layer(rim))
+        # Only a long border bends enough in degrees to need more corners.
+        is_long = np.hypot(*(inner[:, 1] - inner[:, 0]).T) > np.ptp(box, axis=0).max() / 400
+        inner, pieces = inner[~is_long], [rim, shapely.linestrings(inner[is_long])]
+    # Moving the coordinates first spares a copy of every line.
+    moved = plane.inverse(inner.reshape(-1, 2)).reshape(inner.shape)
+    lines = np.append(shapely.linestrings(moved), plane.to_layer(np.concatenate(pieces)))
     faces = shapely.get_parts(shapely.polygonize(lines))
     whole = plane.to_layer(frame).area
     if not shapely.is_valid(faces).all() or abs(shapely.area(faces).sum() - whole) > 1e-6 * whole:
