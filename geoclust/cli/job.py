@@ -82,6 +82,8 @@ def execute(tool: Tool, reading: dict[str, Any], given: dict[str, Any]) -> str:
     for file, content in files.items():
         file.parent.mkdir(exist_ok=True)
         file.write_bytes(content)
+    if output and tool.has_report and not page and (old := output.with_suffix(".html")).exists():
+        lines.append(_("{file} is not from this run.", file=old))
     if files:
         lines.append(_("Wrote {file}.", file=listing(files, most=3)))
     return "\n".join(lines)

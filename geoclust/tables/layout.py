@@ -23,6 +23,7 @@ from .rows import (
     is_filled,
     is_footnote,
     is_limit_row,
+    is_statistic,
     is_surely_a_sample,
     is_unit_row,
     label_of,
@@ -30,6 +31,7 @@ from .rows import (
 )
 
 _ROWS_SEARCHED = 40
+_MOST_STATISTICS = 10
 #: Rows with their line numbers.
 Lines: TypeAlias = list[tuple[int, Row]]
 
@@ -107,6 +109,7 @@ def _sort_rows(rows: Lines, at: int, names: Row) -> _Parts:
     while body and is_footnote(body[-1][1], names):
         parts.footnotes.insert(0, body.pop())
     first = label_of(header)
+    doubtful: Lines = []
     for number, entry in enumerate(body):
         row = entry[1]
         label = label_of(row)
@@ -133,7 +136,14 @@ def _sort_rows(rows: Lines, at: int, names: Row) -> _Parts:
         # A row of units may give a date's format or the coordinates' datum.
         if kind is not parts.samples and kind is not parts.units and row != header:
             kind = parts.samples if is_surely_a_sample(row, names) else kind
+            doubtful += [entry] * (kind is parts.samples)
         kind.append(entry)
+    if 0 < len(doubtful) <= _MOST_STATISTICS and len(parts.samples) > len(doubtful):
+        plain_rows = [entry[1] for entry in parts.samples if entry not in doubtful]
+        for entry in doubtful:
+            if is_statistic(entry[1], plain_rows):
+                parts.samples.remove(entry)
+                parts.others.append(entry)
     return parts
 
 

@@ -1,9 +1,12 @@
 """Tell samples from the rows of units, limits, statistics and notes around them."""
 
 import re
+from functools import partial
 from typing import Any
 
-from ..chemistry.cells import is_measurement, is_unquantified
+import numpy as np
+
+from ..chemistry.cells import as_array, is_measurement, is_unquantified, read_cells
 from ..chemistry.coordinates import coordinate_columns
 from ..chemistry.units import plain, split_unit
 from .grids import Row
@@ -65,6 +68,28 @@ def is_surely_a_sample(row: Row, header: Row) -> bool:
     return any(
         re.search(r"\d", str(cell)) and (name in axes or role_of(name) == "date")
         for name, cell in zip(names[first + 1 :], row[first + 1 :], strict=True)
+    )
+
+
+def is_statistic(row: Row, samples: list[Row]) -> bool:
+    """Whether its numbers are one statistic of the samples, as a formula dragged along gives."""
+    own = read_cells(as_array(row)).values
+    table = np.array([read_cells(as_array(column)).values for column in zip(*samples, strict=True)])
+    compared = ~np.isnan(own) & (np.fmax.reduce(table, axis=1) > np.fmin.reduce(table, axis=1))
+    if compared.sum() < 3:
+        return False
+    statistics = (
+        np.nansum,
+        np.nanmean,
+        np.nanmedian,
+        np.nanmin,
+        np.nanmax,
+        partial(np.nanstd, ddof=1),
+    )
+    # Rounding, and cells that the spreadsheet took for text, may spoil a few columns.
+    return any(
+        np.isclose(own[compared], each(table[compared], axis=1), rtol=0.005).mean() > 0.8
+        for each in statistics
     )
 
 

@@ -19,10 +19,9 @@ import geoclust as gc
 from geoclust.zoning.neighbours import neighbours
 from tests.qgis.profile import ENVIRONMENT, Profile
 
-from . import interfaces
-from .data import wells
+from . import interfaces, trees
+from .data import scaled, wells
 from .timing import seconds
-from .trees import TABLES, scaled
 
 QGIS_JOBS = [("grade", 100_000, 12), ("grade", 100_000, 20)]
 
@@ -148,7 +147,7 @@ def other_rows(wanted):
 def main(wanted=""):
     tables = [
         rows()
-        for name, rows in (TABLES | {"interfaces": interfaces.rows}).items()
+        for name, rows in (trees.TABLES | {"interfaces": interfaces.rows}).items()
         if wanted in name
     ]
     if not (wanted and tables):

@@ -28,6 +28,11 @@ def wells(size, columns=12, seed=0):
     return gpd.GeoDataFrame(table, geometry=points, crs=32650)
 
 
+def scaled(table, logged):
+    values = np.log10(table) if logged else table
+    return ((values - values.mean()) / values.std()).round(9).to_numpy()
+
+
 def _logs(size, columns=12):
     return np.log(wells(size, columns, seed=6).drop(columns="geometry").to_numpy())
 

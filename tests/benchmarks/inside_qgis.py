@@ -55,5 +55,10 @@ def once(tool, layer, options):
 plugin = import_module("geoclust_qgis").classFactory(None)
 plugin.initProcessing()
 how, tool, source, *options = sys.argv[1:]
-print(json.dumps(globals()[how](tool, QgsVectorLayer(source), *options)), flush=True)
+print(
+    json.dumps(
+        globals()[how](tool, source if tool == "read" else QgsVectorLayer(source), *options)
+    ),
+    flush=True,
+)
 os._exit(0)

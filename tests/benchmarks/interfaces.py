@@ -16,6 +16,7 @@ from .data import archive
 
 SIZES = (300, 20_000, 200_000)
 OPTIONS = {"assign": {"classification": "saved.json"}, "partition": {"along": "depth_m"}}
+SOURCES = {"zones": "graded{}.gpkg", "read": "lab{}.csv"}
 ROOT = Path(__file__).parents[2]
 
 
@@ -40,6 +41,7 @@ def alone(interface, job, folder):
 
 def write_inputs(folder, size):
     wells = archive(size)
+    gc.write_layers(folder / f"lab{size}.csv", wells=wells)
     gc.write_layers(folder / f"wells{size}.gpkg", wells=wells)
     gc.write_layers(folder / f"graded{size}.gpkg", wells=gc.attach(wells, gc.grey_grade(wells)))
 
@@ -56,7 +58,7 @@ def rows(tools=TOOLS, sizes=SIZES):
         for tool in tools:
             found = []
             for size in sizes:
-                source = f"{'graded' if tool == 'zones' else 'wells'}{size}.gpkg"
+                source = SOURCES.get(tool, "wells{}.gpkg").format(size)
                 job = tool, source, json.dumps(OPTIONS.get(tool, {}))
                 found += [alone("python", job, folder), alone("command", job, folder)]
                 if profile:

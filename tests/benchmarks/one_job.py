@@ -11,9 +11,10 @@ def from_python(tool, source, options):
     import geoclust as gc
     from geoclust.tools.toolbox import TOOLS
 
-    wells = gc.read_wells(source)
+    read = gc.read_wells
+    given, job = (source, read) if tool == "read" else (read(source), TOOLS[tool].function)
     start = time.perf_counter()
-    TOOLS[tool].function(wells, **options)
+    job(given, **options)
     return time.perf_counter() - start
 
 

@@ -4,16 +4,14 @@ from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-import fastcluster
 import numpy as np
 import pandas as pd
-import quitefastmst
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
 import geoclust as gc
 
-from .data import HARD, IDAHO, wells
+from .data import HARD, IDAHO, scaled, wells
 from .timing import peak_gb, seconds
 
 FUZZY = {"fuzzy, Euclidean": "euclidean", "fuzzy, city-block": "cityblock"}
@@ -39,11 +37,6 @@ def ours(table, method, logged):
     return gc.cluster_wells(table, list(table), linkage=method, **options).tree
 
 
-def scaled(table, logged):
-    values = np.log10(table) if logged else table
-    return ((values - values.mean()) / values.std()).round(9).to_numpy()
-
-
 def by_scipy(table, method, logged):
     tree = hierarchy.linkage(scaled(table, logged), method)
     hierarchy.fcluster(tree, 7, "maxclust")
@@ -51,14 +44,20 @@ def by_scipy(table, method, logged):
 
 
 def by_vector(table, method, logged):
+    import fastcluster
+
     return fastcluster.linkage_vector(scaled(table, logged), method)
 
 
 def by_matrix(table, method, logged):
+    import fastcluster
+
     return fastcluster.linkage(pdist(scaled(table, logged)), method, preserve_input=False)
 
 
 def by_quitefastmst(table, method, logged):
+    import quitefastmst
+
     return np.sort(quitefastmst.mst_euclid(np.ascontiguousarray(scaled(table, logged)))[0])
 
 

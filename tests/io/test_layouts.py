@@ -72,6 +72,12 @@ def book(tmp_path):
         ("Well,As (ug/L),Cl|Detection limit (mg/L),0.001,1|A,ND,2", "As (ug/L)", ["ND"]),
         ("Well,Cl,NO3|,mg/L,mg/L|,,as N|A,2,25", "NO3 (mg/L) (as N)", [25]),
         ("Well,lon,lat,Cl|SD,110,30,1|Max,111,31,2|Mean,,,1.5", "Well", ["SD", "Max"]),
+        (
+            "Well,lon,lat,Cl|A,110,30,1|B,111,31,2|Mean,110.5,30.5,1.5|Total,221,61,3",
+            "Well",
+            ["A", "B"],
+        ),
+        ("Well,lon,lat,Cl|A,110,30,1|B,111,31,2|Max,111,31,9", "Well", ["A", "B", "Max"]),
         ("Well,Date,Cl|City limits,,1|Max,2024-03-01,2", "Well", ["City limits", "Max"]),
         ("水质类别,井号,氯化物|III类,A,200|V类,B,900", "井号", ["A", "B"]),
         ("Well,Cl,Na,Remark|W1,1,1,|W3,,,dry: no sample", "Well", ["W1", "W3"]),
