@@ -1,4 +1,4 @@
-"""A workbook's cells, through the GDAL that QGIS has. It does not tell which cells are merged."""
+"""A workbook's cells, through the GDAL that QGIS has."""
 
 import re
 import zipfile
@@ -11,6 +11,7 @@ from osgeo import gdal
 from geoclust.errors import InputError
 from geoclust.language import _
 from geoclust.tables.grids import Sheet
+from geoclust.tables.markup import merged_ranges
 
 # Left to itself, GDAL would guess at a header and cast whole columns.
 _AS_STORED = {
@@ -24,15 +25,16 @@ _STORED_AS_TEXT = re.compile(rb'>([-+\d.eE]+)</t>|value-type="string"[^>]*><text
 
 
 def read_workbook(path: Path) -> dict[str, Sheet]:
-    texts = _numerals_stored_as_text(path)
     for option, value in _AS_STORED.items():
         gdal.SetThreadLocalConfigOption(option, value)
     try:
         book = gdal.OpenEx(str(path), gdal.OF_VECTOR, ["XLSX", "XLS", "ODS"])
         if book is None:
             raise RuntimeError(gdal.GetLastErrorMsg())
+        texts, merges = _numerals_stored_as_text(path), merged_ranges(path)
         sheets = map(book.GetLayer, range(book.GetLayerCount()))
-        return {sheet.GetName(): Sheet([_cells(row, texts) for row in sheet]) for sheet in sheets}
+        grids = {sheet.GetName(): [_cells(row, texts) for row in sheet] for sheet in sheets}
+        return {name: Sheet(grid, merges.get(name, ())) for name, grid in grids.items()}
     except RuntimeError as error:
         raise InputError(_('"{file}" cannot be read:', file=path) + f" {error}") from None
     finally:

@@ -12,6 +12,7 @@ from ..language import _, listing
 from . import grids, long_form
 from .columns import cells_of, typed_table
 from .layout import find_table, names_chemistry
+from .markup import with_shown_signs
 from .roles import role_of
 from .sheets import belong_together, combine_sheets
 
@@ -34,7 +35,7 @@ def read_table(
     else:
         book = {
             name: sheet
-            for name, sheet in read_workbook(path).items()
+            for name, sheet in with_shown_signs(path, read_workbook(path)).items()
             if any(cell != "" for row in sheet.grid for cell in row)
         }
         # In geoclust's own workbooks, the sheets after the first only describe it.

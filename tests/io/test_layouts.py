@@ -188,3 +188,15 @@ def test_sheets_of_the_same_samples_are_joined_unasked_and_campaigns_are_not(boo
         with pytest.raises(gc.InputError) as refused:
             gc.read_wells(book(first="Well,Cl|A,1|B,2", second=second))
         assert refused.value.remedy == {"sheet": ["first", "second"]}
+
+
+def test_a_sign_that_only_the_number_format_shows(tmp_path):
+    workbook = openpyxl.Workbook()
+    formats = ['"<"0.000', r"\<0.00", '[Red]">"General', '[<0.01]"<0.01";0.000', "General"]
+    workbook.active["B2"] = "As (mg/L)"
+    for row, code in enumerate(formats, start=3):
+        workbook.active.cell(row, 2, 0.05).number_format = code
+    workbook.active.cell(900, 9).number_format = formats[0]
+    workbook.save(tmp_path / "lab.xlsx")
+    cells = gc.read_wells(tmp_path / "lab.xlsx")["As (mg/L)"].tolist()
+    assert cells == ["<0.05", "<0.05", ">0.05", "0.05", "0.05"]

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import shapely
@@ -112,7 +113,7 @@ def test_the_three_front_ends_give_the_same_labels(qgis, cli, geopackage, tmp_pa
         gc.write_layers(tmp_path / "python.gpkg", wells=gc.attach(wells, *results))
     else:
         gc.write_layers(tmp_path / "python.gpkg", table=tool.outputs[0].build(outcome))
-    expected = gpd.read_file(tmp_path / "python.gpkg", fid_as_index=True)
+    expected = gpd.read_file(tmp_path / "python.gpkg", layer=0, fid_as_index=True)
     for path, layer in ((from_qgis, "qgis"), (from_cli, "wells" if results else 0)):
         found = gpd.read_file(path, layer=layer, fid_as_index=True)
         # Memberships pass through matrix products, which each library rounds in its own way.
@@ -273,3 +274,21 @@ def test_a_workbooks_text_stays_apart_from_its_numbers(qgis, tmp_path, suffix):
     assert done.returncode == 0, done.stderr
     first = gpd.read_file(output).iloc[0].tolist()
     assert first[:5] == ["1.10", 7.5, 1250, 1.234, pd.Timestamp("2020-01-02")]
+
+
+def test_a_workbooks_merged_cells_and_shown_signs(qgis, tmp_path):
+    workbook = openpyxl.Workbook()
+    sheet = workbook.active
+    for row in ([], [None, "Metals (ug/L)"], ["Well", "As", "Pb"], ["A", 20, 3], [None, 4, 5]):
+        sheet.append(row)
+    sheet["B4"].number_format = '"<"0'
+    sheet.merge_cells("B2:C2")
+    sheet.merge_cells("A4:A5")
+    workbook.save(path := tmp_path / "lab.xlsx")
+    output = tmp_path / "wells.gpkg"
+    done = qgis.run(
+        "qgis_process", "run", "geoclust:read", "--", f"INPUT={path}", f"OUTPUT={output}"
+    )
+    assert done.returncode == 0, done.stderr
+    expected = {"Well": ["A", "A"], "As (ug/L)": ["<20", "4"], "Pb (ug/L)": [3, 5]}
+    assert gpd.read_file(output).to_dict("list") == expected
