@@ -33,6 +33,15 @@ def no_column(name: str, present: Collection[str], close: Collection[str] = ()) 
     return InputError(_('There is no column "{column}". {hint}', column=name, hint=hint))
 
 
+def raw_sheet() -> InputError:
+    return InputError(
+        _(
+            "The table has its headers or units among its rows. Read the file with gc.read_wells, "
+            'or in QGIS with "Read a laboratory file".'
+        )
+    )
+
+
 def require_choice(option: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(

@@ -32,7 +32,12 @@ class Run(_Legend):
     counts: list[int]  #: how many rows it gave each of its first labels
 
 
-class Record(TypedDict):
+class _Origin(TypedDict, total=False):
+    #: Of wells that were only read: from what, and what was assumed or skipped.
+    notes: list[str]
+
+
+class Record(_Origin):
     format: int
     runs: list[Run]
     tables: list[str]  #: tables stored beside this layer that describe its labels
@@ -47,6 +52,10 @@ def new_record(runs: list[Run]) -> Record:
 def record_of(table: Any) -> Record:
     stored = getattr(table, "attrs", {}).get(KEY)
     return loads(dumps(stored)) if stored else new_record([])
+
+
+def reading_notes(table: Any) -> list[str]:
+    return [*record_of(table).get("notes", ()), *getattr(table, "attrs", {}).get("notes", ())]
 
 
 def sidecar_of(path: Path) -> Path:

@@ -85,7 +85,10 @@ class Study:
             return self.zones[name]
         if self.ground is None or self.labelled.find(name) is None:
             return None
-        labels, options = read_labels(self.labelled, name), Options(boundary=self.boundary)
+        # A zone of its own for a well that was left out could cut a region in two.
+        unlabelled = "ignore" if name == "region" else "own_zone"
+        labels = read_labels(self.labelled, name)
+        options = Options(boundary=self.boundary, unlabelled=unlabelled)
         return zones_of(self.labelled, self.ground, labels, options, progress, self.terrains)
 
     @property

@@ -133,7 +133,11 @@ class Delivery:
                 is_area = draft.wkb_type == Qgis.WkbType.MultiPolygon
                 is_table = draft.wkb_type == Qgis.WkbType.NoGeometry
                 rank = 0 if is_table else next(areas) if is_area else len(self._written) + 1
-                context.layerToLoadOnCompletionDetails(where).layerSortKey = rank
+                details = context.layerToLoadOnCompletionDetails(where)
+                details.layerSortKey = rank
+                if draft.is_no_guide:
+                    details.name = _("No better than guessing: {name}", name=details.name)
+                    details.forceName = True
             layer = QgsProcessingUtils.mapLayerFromString(where, context)
             if not isinstance(layer, QgsVectorLayer):
                 continue

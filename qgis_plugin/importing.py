@@ -3,6 +3,7 @@
 import locale
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 from qgis.core import (
@@ -37,55 +38,80 @@ class TableFile:
     path: Path
     sheet: str | None
     encoding: str
-    #: The layer has all its rows as they are saved, and nothing joined to them.
+    #: The layer has all its rows and fields as they are saved, and no others.
     is_whole: bool
+    edited_rows: int
 
 
 def table_file(layer: QgsVectorLayer, rows: int) -> TableFile | None:
-    place = place_of_layer(layer)
+    place, provider = place_of_layer(layer), layer.dataProvider()
     if place is None or place.file.suffix.lower() not in grids.SUFFIXES:
         return None
-    encoding = layer.dataProvider().encoding() or "UTF-8"
-    is_changed = layer.isModified() or layer.subsetString() or layer.vectorJoins()
+    encoding = provider.encoding()
+    if layer.providerType() == "delimitedtext":
+        options = dict(parse_qsl(urlsplit(layer.source()).query))
+        encoding, separator = options.get("encoding"), options.get("delimiter", ",")
+        if separator.replace("\\t", "\t") not in grids.SEPARATORS:
+            # The user has told QGIS of a layout that the core does not know.
+            return None
+    edits = layer.editBuffer()
+    is_changed = layer.isModified() or layer.subsetString()
     return TableFile(
         place.file,
         place.layer,
-        locale.getpreferredencoding() if encoding == "System" else encoding,
-        not is_changed and rows == layer.featureCount(),
+        locale.getpreferredencoding() if encoding == "System" else encoding or "UTF-8",
+        not is_changed
+        and (rows, len(layer.fields())) == (layer.featureCount(), len(provider.fields())),
+        len(edits.changedAttributeValues()) + len(edits.addedFeatures()) if edits else 0,
     )
 
 
 def as_the_core_reads(wells: Wells, file: TableFile | None) -> Wells:
     """So that a layer gives what its file gives on the command line."""
-    if wells.wkb_type == Qgis.WkbType.NoGeometry and not file and long_form.is_long(wells):
-        cells = {name: wells.cells(name) for name in wells.keys()}
-        wells = from_table(*long_form.to_samples(cells), wells.transforms)
+    has_shapes = wells.wkb_type != Qgis.WkbType.NoGeometry
     if file:
         table, notes = read_table(file.path, [], file.encoding, None, read_workbook, file.sheet)
-        if _has_the_chemistry(wells, table, file.is_whole):
-            wells.note(notes)
-        elif file.is_whole and wells.wkb_type == Qgis.WkbType.NoGeometry:
+        is_right = _has_the_chemistry(wells, table, file)
+        # In a workbook, merged ids and positions may be missing too.
+        if file.is_whole and not has_shapes and (file.sheet or not is_right):
             wells = from_table(table, notes, wells.transforms)
+        elif is_right:
+            wells.note(notes)
         else:
             raise InputError(
                 _(
                     'This layer misses units, sheets or values of "{file}". Open the file with '
-                    '"{tool}", and select or filter the result.',
+                    '"{tool}", and work on the result.',
                     file=file.path.name,
                     tool=_("Read a laboratory file"),
                 )
             )
-    if wells.wkb_type == Qgis.WkbType.NoGeometry:
-        place(wells, None, None, None)
+    elif not has_shapes and long_form.is_long(wells):
+        cells = {name: wells.cells(name) for name in wells.keys()}
+        wells = from_table(*long_form.to_samples(cells), wells.transforms)
+    if not has_shapes:
+        _place_if_possible(wells)
     return wells
 
 
-def _has_the_chemistry(wells: Wells, table: Table, in_every_row: bool) -> bool:
+def _place_if_possible(wells: Wells) -> None:
+    """The labels need no positions, so doubtful coordinates are only a note."""
+    advice = _('"Read a laboratory file" lets you name the coordinates and their CRS.')
+    try:
+        place(wells, None, None, None)
+    except InputError as error:
+        wells.note([error.message, advice])
+    if wells.wkb_type == Qgis.WkbType.Point and not wells.crs.isValid():
+        wells.note([advice])
+
+
+def _has_the_chemistry(wells: Wells, table: Table, file: TableFile) -> bool:
     def is_same(shown: str, meant: str) -> bool:
-        if not in_every_row:
-            return True
-        ours, theirs = (read_cells(as_array(cells)) for cells in (table[meant], wells[shown]))
-        return np.array_equal(ours.values, theirs.values, equal_nan=True)
+        cells = (read_cells(as_array(each)).values for each in (table[meant], wells[shown]))
+        ours, theirs = (values[~np.isnan(values)] for values in cells)
+        if file.is_whole:
+            return np.array_equal(ours, theirs)
+        return bool(np.isin(theirs, ours, invert=True).sum() <= file.edited_rows)
 
     headers = {name: read_header(name) for name in wells.keys()}
     return all(

@@ -78,7 +78,8 @@ class ReadAlgorithm(Algorithm):
         transforms = context.transformContext()
         table, notes = read_table(self.path, sheets, encoding or "UTF-8", on, read_workbook)
         progress(0.5)
-        samples = importing.from_table(table, notes, transforms)
+        origin = _("Read {rows} rows from {file}.", rows=table.size, file=self.path.name)
+        samples = importing.from_table(table, [origin, *notes], transforms)
         if self.wells_to_join is not None:
             wells = read_source(self.wells_to_join, {}, unwatched, transforms)
             return importing.located(samples, wells, on, self.wells_to_join.sourceName())

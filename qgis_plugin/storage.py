@@ -13,6 +13,7 @@ from geoclust.errors import InputError
 from geoclust.formats.dbf import Dbf
 from geoclust.formats.sql import misfits_query
 from geoclust.language import _, listing
+from geoclust.tables.grids import WORKBOOK_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ def place_of_layer(layer: QgsVectorLayer) -> Place | None:
     if not parts.get("path") or not Path(parts["path"]).is_file():
         return None
     place = Place(Path(parts["path"]).resolve(), parts.get("layerName") or None)
-    if place.is_geopackage and place.layer is None:
+    if place.layer is None and (
+        place.is_geopackage or place.file.suffix.lower() in WORKBOOK_SUFFIXES
+    ):
         dataset = gdal.OpenEx(str(place.file), gdal.OF_VECTOR)
         return Place(place.file, dataset.GetLayer(parts.get("layerId") or 0).GetName())
     return place

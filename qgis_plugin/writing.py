@@ -42,6 +42,7 @@ class Draft:
     record: Record
     styles: list[Style]
     key_name: str = "fid"  #: for a GeoPackage
+    is_no_guide: bool = False
 
 
 def labelled_wells(wells: Wells, changes: Changes, styles: list[Style]) -> Draft:
@@ -109,6 +110,7 @@ def table(columns: Table, wells: Wells, joins_rows: bool) -> Draft:
         columns.attrs[KEY],
         table_styles(columns),
         unused_name("fid", columns),
+        isinstance(columns, Features) and columns.is_no_guide,
     )
 
 

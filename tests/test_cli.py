@@ -192,6 +192,8 @@ def test_read_writes_the_wells_that_the_other_commands_take(tmp_path, cli):
     wells = gc.read_wells(tmp_path / "wells.gpkg")
     assert (wells["Well"].tolist(), wells.geometry.x.tolist()) == (["B"], [114.2])
     assert gc.grey_grade(wells).labels.tolist() == [5]
+    assert "Read as units" in cli("grade", tmp_path / "wells.gpkg")[1]
+    assert "2 of 2" in cli("read", source, "--where", "Kind=SW", "--where", "Kind=GW")[1]
     assert "only: gw, sw." in cli("read", source, "--where", "Kind=spring")[2]
 
 

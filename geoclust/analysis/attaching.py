@@ -12,7 +12,7 @@ from ..chemistry.cells import as_array, read_cells
 from ..errors import InputError
 from ..formats.names import claim_short_name
 from ..language import _
-from ..record import KEY, Record, Run, new_record, record_of
+from ..record import KEY, Record, Run, new_record, reading_notes, record_of
 from .result import COUNTED_LABELS, Result
 from .table import Table
 
@@ -113,6 +113,8 @@ def plan_changes(table: Any, results: Sequence[Result]) -> Changes:
         *(result.settings.get("readings", {}) for result in results),
     ):
         updated["readings"].update(readings)
+    if not results:
+        updated["notes"] = reading_notes(table)
     return Changes(drop, add, updated, notes)
 
 

@@ -139,9 +139,7 @@ def gather(
         _("Reallocation by k-means would move {share:.0%} of the wells.", share=moved.mean())
     )
     if len(shaky := np.flatnonzero(stability.of_classes < STABLE)):
-        notes.append(
-            _("Clusters that break up under resampling: {clusters}.", clusters=listing(shaky + 1))
-        )
+        notes.append(_("Resampling breaks up cluster {clusters}.", clusters=listing(shaky + 1)))
     if validity.RESAMPLE_SHARE * len(order) > validity.LARGEST_RESAMPLE:
         notes.append(
             _(

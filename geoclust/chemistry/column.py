@@ -1,5 +1,6 @@
 """One column of a table, understood."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Mask, Vector
-from ..errors import InputError
+from ..errors import InputError, raw_sheet
 from ..language import _, listing
 from .analytes import OPEN_BASIS, Analyte
 from .cells import Cells, read_cells, read_presence
 from .headers import Header
-from .units import Unit
+from .units import Unit, concentration_unit
 
 _NO_DATA = (-9999, -9999.9, -9999.99, -99999, -999999)
 # An isotope ratio or a redox potential can be -99; a concentration cannot.
@@ -88,6 +89,9 @@ class Column:
         return listing(cells, most=3)
 
     def require_readable(self) -> None:
+        first = str(self.raw[0]) if self.cells.unreadable[0] else ""
+        if not re.search(r"\d", first) and concentration_unit(first):
+            raise raw_sheet()
         if self.cells.unreadable.any():
             raise InputError(
                 _(

@@ -1,6 +1,7 @@
 """A table of wells, with its columns understood once for every analysis that follows."""
 
 import difflib
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sized
 from copy import copy
@@ -12,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Mask, Matrix, Texts, Vector
-from ..errors import InputError, no_column, require_number
+from ..errors import InputError, no_column, raw_sheet, require_number
 from ..formats.names import find_name, split_list
 from ..language import N_, _, listing
-from ..record import own_fields, record_of
+from ..record import own_fields, reading_notes, record_of
 from . import ions
 from .cells import as_array, is_measurement
 from .column import Column, read_column
@@ -71,10 +72,17 @@ class Survey:
         for option, value in (("analytes", analytes), ("units", units)):
             if value is not None and not isinstance(value, Mapping):
                 raise InputError(_("{option} must map column names to text.", option=option))
-        self.notes: list[str] = list(getattr(table, "attrs", {}).get("notes", ()))
+        self.notes = reading_notes(table)
         #: What the user said that columns measure, now or in the run that wrote this table.
         self.readings: dict[str, str | None] = {}
         self.recognised = self._recognise(analytes or {}, units or {}, recalled or {})
+        # What GDAL calls the columns of a sheet that has a title.
+        if (
+            not analytes
+            and len(names) > 2
+            and all(re.fullmatch(r"Field\d+", n) for n in self._keys)
+        ):
+            raise raw_sheet()
         self._blank_rows_of_zeros()
         self._note_unusable_cells()
         self.max_imbalance = max_imbalance
@@ -151,15 +159,6 @@ class Survey:
         known |= {*self._results, *filter(axis_of, self._keys)}
         others = (name for name in self._keys if name not in known)
         return [name for name in others if _looks_numeric(self[name])]
-
-    def likely_id(self) -> str | None:
-        """The first column of words that mostly differ."""
-        for name in self._keys:
-            if name not in self._columns and name not in self._results:
-                cells = self[name][:200].tolist()
-                if 2 * len({cell for cell in cells if isinstance(cell, str)}) > len(cells):
-                    return name
-        return None
 
     def find(self, name: str) -> str | None:
         return find_name(name, self._keys)

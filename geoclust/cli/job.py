@@ -13,7 +13,7 @@ from ..language import _, listing
 from ..plot.style import result_styles, table_styles
 from ..report.figures import draw_all
 from ..report.page import report
-from ..tools.options import parse_pairs
+from ..tools.options import split_pairs
 from ..tools.tool import Output, Tool, aliases, well_results
 from ..zoning.features import Features
 from .progress import progress_bar
@@ -28,8 +28,9 @@ def execute(tool: Tool, reading: dict[str, Any], given: dict[str, Any]) -> str:
     if not output and any(each.option for each in wanted):
         raise InputError(_("Tables need a file to go to:"), output="results.gpkg")
     wells = read_layer(given["input"], **reading)
-    for column, value in parse_pairs(given["where"]).items():
-        wells = wells.where(column, value)
+    conditions = [pair for item in given["where"] for pair in split_pairs(item)]
+    for column in dict(conditions):
+        wells = wells.where(column, [value for each, value in conditions if each == column])
     name = given.get("output_layer") or _WELLS
     if output and tool.wells_label and given.get("of") != "indicators":
         if output.exists() and any(each == (output.resolve(), name) for each in wells.sources):

@@ -122,10 +122,9 @@ def write_layers(path: PathName, /, *, overwrite: bool = False, **layers: Any) -
     converted = {}
     for name, given in layers.items():
         table = given.features if isinstance(given, Zones) else given
-        layer = _layer(name, table)
-        converted[name] = layer.styled(
-            getattr(table, "attrs", {}).get(STYLES) or table_styles(table), {}
-        )
+        converted[name] = layer = _layer(name, table)
+        if layer.geometry is not None:
+            converted[name] = layer.styled(table.attrs.get(STYLES) or table_styles(table), {})
     for note in writing.write(path, converted, overwrite):
         warnings.warn(note, stacklevel=2)
 

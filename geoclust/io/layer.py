@@ -72,27 +72,28 @@ class Layer:
             fields = fields.append_column(name, to_arrow(values))
         return replace(self, fields=fields, attrs={KEY: record})
 
-    def where(self, column: str, value: str) -> "Layer":
-        """The rows whose cell reads as this, whatever its case."""
+    def where(self, column: str, values: list[str]) -> "Layer":
+        """The rows whose cell reads as one of these, whatever its case."""
         if (name := find_name(column, self.keys())) is None:
             raise no_column(column, self.keys())
         cells = pc.utf8_lower(pc.utf8_trim_whitespace(self.fields[name].cast(pa.string())))
-        kept = pc.equal(cells, value.lower())
-        if not (count := pc.sum(kept).as_py()):
-            present = listing(cells.drop_null().unique().to_pylist(), most=12)
+        wanted = [value.lower() for value in values]
+        kept = pc.is_in(cells, pa.array(wanted))
+        present = cells.drop_null().unique().to_pylist()
+        if absent := [value for value in values if value.lower() not in present]:
             raise InputError(
                 _(
                     'No row has "{value}" in "{column}", only: {values}.',
-                    value=value,
+                    value=absent[0],
                     column=name,
-                    values=present,
+                    values=listing(present, most=12),
                 )
             )
         note = _(
             "Rows with {column} = {value}: {count} of {total}.",
             column=name,
-            value=value,
-            count=count,
+            value=listing(values),
+            count=pc.sum(kept).as_py(),
             total=len(cells),
         )
         geometry = None if self.geometry is None else self.geometry.filter(kept)

@@ -67,7 +67,7 @@ def label_entries(labels: Labels) -> list[Entry]:
     """The legend of a label field, in the colours that its result has."""
     values = labels.values
     sizes = dict(zip(values, np.bincount(labels.codes[labels.codes >= 0]).tolist(), strict=True))
-    if labels.is_grade and values[0] >= 1:
+    if labels.is_grade and values[0] >= 1 and (labels.standard or values[-1] <= MOST_COLOURS):
         standard = labels.standard or _unknown_standard(labels)
         return [entry._replace(size=None) for entry in grade_entries(standard, labels.codes[:0])]
     if labels.kind in _NUMBERED and isinstance(values[0], int) and values[0] >= 1:

@@ -28,7 +28,7 @@ class Style(NamedTuple):
 
 
 #: The standard's own class comes last, since the last style is the one that a layer opens with.
-_GRADE_FIELDS = ("grey", "grade", "std_grade")
+_GRADE_STYLES = ("grey", "grade", "std_grade")
 
 
 def result_styles(results: list[Result], changes: Changes) -> list[Style]:
@@ -38,7 +38,7 @@ def result_styles(results: list[Result], changes: Changes) -> list[Style]:
         legends = {result.field: entries(result)}
         if isinstance(result, Grades):
             classes = zip(
-                _GRADE_FIELDS, (result.grey, result.labels, result.std_grade), strict=True
+                _GRADE_STYLES, (result.grey, result.labels, result.std_grade), strict=True
             )
             legends = {usual: grade_entries(result.standard, each) for usual, each in classes}
         styles += [
@@ -55,12 +55,12 @@ def table_styles(table: TableLike) -> list[Style]:
         return [_label_style(table.labels)]
     styles = []
     for run in sorted(record_of(table)["runs"], key=lambda run: run["result"] == "grade"):
-        for usual in _GRADE_FIELDS if run["result"] == "grade" else [run["result"]]:
+        for usual in _GRADE_STYLES if run["result"] == "grade" else [run["result"]]:
             if (name := run["fields"].get(usual, "")) in table.keys():
                 own = Table({name: table[name]})
                 own.attrs[KEY] = new_record([run])
-                # A field that the user has emptied or rewritten has no legend.
-                with suppress(InputError):
+                # What the user has rewritten has no legend, but is still written.
+                with suppress(InputError, KeyError):
                     styles.append(_label_style(read_labels(Survey(own), name)))
     return styles
 

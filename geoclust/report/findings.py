@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
 from ..analysis.evidence import STABLE
 from ..analysis.grading.grades import Grades
+from ..analysis.labels import read_labels
 from ..analysis.table import Table, percent, printed, texts
 from ..captions import field_label
+from ..chemistry.survey import Survey
 from ..language import _, listing
 from ..methods.validity import LARGEST_RESAMPLE, RESAMPLES
 from ..study import Study
+from ..tables.roles import role_of
 from ..version import __version__
+from ..zoning.description import unmapped_failures
 from ..zoning.zones import NO_GUIDE
 
 
@@ -78,8 +83,15 @@ def _quality(study: Study, grades: Grades) -> Iterator[str]:
             for name, count in zip(table["indicator"], table["n_failing"], strict=True)
         )
         yield _("Samples past the limit, by indicator: {causes}.", causes=listing(causes, most=6))
+    cautions = Counter(part for text in filter(None, grades.caution) for part in text.split("; "))
+    for text, count in cautions.most_common(3):
+        yield _("Caution, {text}: {count} of the wells.", text=text, count=count)
+    if study.ground is not None:
+        yield from unmapped_failures(read_labels(study.labelled, "grade"), study.ground.placed)
     # One place says nothing about an area, and nor does a map that is no guide.
     zones = study.zones.get("std_grade")
+    if zones and any(len(each.places) < len(each.of_row) for each in study.terrains.values()):
+        yield _("Where a place has several samples, the map shows the worst, whatever its date.")
     if failing and zones and not np.isnan(zones.agreement) and not zones.is_no_guide:
         fails = np.ma.filled(zones.features["std_grade"], 0) > standard.passing
         yield _(
@@ -136,33 +148,37 @@ def drivers(grades: Grades) -> Table:
     """The indicators that fail any sample, the commonest first."""
     passing, rows = grades.standard.passing or len(grades.standard.classes), []
     for indicator, values in zip(grades.judge.indicators, grades.values, strict=True):
-        if indicator.limits and (count := int((indicator.limits.classify(values) > passing).sum())):
-            judged = values[~np.isnan(values)]
-            rows.append(
-                (
-                    indicator.limits.name,
-                    count,
-                    len(judged),
-                    judged.min(),
-                    judged.max(),
-                    str(indicator.limits),
-                )
-            )
+        if (limits := indicator.limits) and len(past := values[limits.classify(values) > passing]):
+            span = " – ".join(dict.fromkeys(printed(float(x)) for x in (past.min(), past.max())))
+            rows.append((limits.name, len(past), int((~np.isnan(values)).sum()), span, str(limits)))
     rows.sort(key=lambda row: -row[1])
-    names = ("indicator", "n_failing", "filled", "min", "max", "limits")
+    names = ("indicator", "n_failing", "filled", "failing_values", "limits")
     return Table((name, texts(row[at] for row in rows)) for at, name in enumerate(names))
 
 
 def failing_samples(study: Study, grades: Grades, most: int = 50) -> Table:
     """The worst first, by their row and their id."""
     rows = np.flatnonzero(grades.labels > (grades.standard.passing or np.inf))
-    rows = rows[np.argsort(-grades.labels[rows], kind="stable")[:most]]
+    times = grades.judge.exceedance(grades.values)
+    rows = rows[np.lexsort((-times[rows], -grades.labels[rows]))[:most]]
     table = Table(row=rows + 1)
-    if name := study.well_id or study.survey.likely_id():
+    if name := study.well_id or _likely_id(study.survey):
         table.add(name, study.survey[name][rows])
     table.add("std_grade", texts(map(grades.standard.class_name, grades.std_grade[rows])))
     table.add("limiting", grades.limiting[rows])
+    table.add("times_limit", times[rows].round(2))
     return table
+
+
+def _likely_id(survey: Survey) -> str | None:
+    """A column that is named as an id, or else the first of words that mostly differ."""
+
+    def is_wordy(name: str) -> bool:
+        cells = survey[name][:200].tolist()
+        return 2 * len({c for c in cells if isinstance(c, str) and c[:1].isalpha()}) > len(cells)
+
+    named = (name for name in survey.keys() if role_of(name) in ("site", "sample"))
+    return next(chain(named, filter(is_wordy, survey.keys())), None)
 
 
 def methods(study: Study) -> Iterator[str]:

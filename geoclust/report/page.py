@@ -29,9 +29,10 @@ def report(study: Study, title: str | None = None, *, progress: Progress = unwat
         for name, figure in draw_all(study, "png", progress, dpi=130).items()
     }
     notes = dict.fromkeys([*study.inspection.findings(), *study.notes], "")
+    subjects = {"grade": _("Quality grades"), "shukarev": _("Water types")}
     for result in study.results:
         for note in result.notes:
-            notes.setdefault(note, field_label(result.field) or "")
+            notes.setdefault(note, subjects.get(result.field) or field_label(result.field) or "")
     for field, zones in study.main_zones.items():
         # The last is the agreement, if there is one, which the findings give.
         for note in zones.notes if np.isnan(zones.agreement) else zones.notes[:-1]:
@@ -43,7 +44,10 @@ def report(study: Study, title: str | None = None, *, progress: Progress = unwat
     areas = None
     if grades and (quality := study.zones.get(field := grades.mapped_field)):
         areas = quality.outline()
-        areas[field] = texts(k and grades.standard.class_name(k) for k in areas[field].tolist())
+        areas[field] = texts(
+            grades.standard.class_name(k) if k else _("Not classified")
+            for k in areas[field].tolist()
+        )
     return template.render(
         language="zh-Hans" if current_language() == "zh" else "en",
         words=_words(),

@@ -18,7 +18,7 @@ Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
-_SEPARATORS = "\t;|,"
+SEPARATORS = "\t;|,"
 _LINES_SAMPLED = 200
 
 
@@ -64,9 +64,9 @@ def _separator(lines: list[str]) -> str:
         rows = [row for row in csv.reader(lines, delimiter=separator) if row]
         return sum(len(row) > 1 for row in rows) / max(len(rows), 1)
 
-    shares = {separator: share_split(separator) for separator in _SEPARATORS}
+    shares = {separator: share_split(separator) for separator in SEPARATORS}
     return next(
         each
-        for each in _SEPARATORS
+        for each in SEPARATORS
         if shares[each] >= 0.95 * max(shares.values()) > 0 or each == ","
     )

@@ -141,7 +141,7 @@ def _sort_rows(rows: Lines, at: int, names: Row) -> _Parts:
     if 0 < len(doubtful) <= _MOST_STATISTICS and len(parts.samples) > len(doubtful):
         plain_rows = [entry[1] for entry in parts.samples if entry not in doubtful]
         for entry in doubtful:
-            if is_statistic(entry[1], plain_rows):
+            if is_statistic(entry[1], names, plain_rows):
                 parts.samples.remove(entry)
                 parts.others.append(entry)
     return parts

@@ -8,6 +8,7 @@ from .. import record
 from ..analysis.table import Table
 from ..chemistry.headers import read_header
 from ..errors import InputError
+from ..formats.names import find_name
 from ..language import _, listing
 from . import grids, long_form
 from .columns import cells_of, typed_table
@@ -27,7 +28,7 @@ def read_table(
 ) -> tuple[Table, list[str]]:
     """The samples, and notes. Each front end has its own library for a workbook's cells.
 
-    ``shown`` is the sheet to take where none is named and the workbook holds several campaigns.
+    ``shown`` is a sheet that the user has open. It is read, with any that belong beside it.
     """
     attrs = record.read_sidecar(record.sidecar_of(path))
     if path.suffix.lower() in grids.TEXT_SUFFIXES:
@@ -40,11 +41,13 @@ def read_table(
         }
         # In geoclust's own workbooks, the sheets after the first only describe it.
         usable = list(book)[:1] if attrs else [n for n in book if names_chemistry(book[n].grid)]
+        if shown in book and shown not in usable:
+            usable = [shown]
         names = _named_sheets(path, list(book), sheets) if sheets else usable or list(book)
         if sheets or len(names) == 1:
             read = {name: _samples(book[name]) for name in names}
         elif not (read := _analyses_of_the_same_samples({n: book[n] for n in names}, on)):
-            if shown is None or shown not in names:
+            if shown not in book:
                 raise _which_sheet(path, names)
             read = {shown: _samples(book[shown])}
         table, notes = combine_sheets({name: each[0] for name, each in read.items()}, on)
@@ -58,11 +61,14 @@ def read_table(
 
 
 def _named_sheets(path: Path, present: list[str], wanted: Sequence[str]) -> list[str]:
-    by_name = {name.strip().casefold(): name for name in present}
-    chosen = [by_name.get(name.strip().casefold(), "") for name in wanted]
-    if not all(chosen):
+    def meant(typed: str) -> str:
+        """By its name, or by a part that no other has, such as "March"."""
+        holding = [name for name in present if typed.strip().casefold() in name.casefold()]
+        if found := find_name(typed, present) or (len(holding) == 1 and holding[0]):
+            return found
         raise _which_sheet(path, present)
-    return list(dict.fromkeys(chosen))
+
+    return list(dict.fromkeys(map(meant, wanted)))
 
 
 def _which_sheet(path: Path, sheets: list[str]) -> InputError:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..chemistry.cells import as_array, is_measurement, is_unquantified, read_cells
 from ..chemistry.coordinates import coordinate_columns
+from ..chemistry.headers import read_header
 from ..chemistry.units import plain, split_unit
 from .grids import Row
 from .roles import role_of
@@ -71,12 +72,15 @@ def is_surely_a_sample(row: Row, header: Row) -> bool:
     )
 
 
-def is_statistic(row: Row, samples: list[Row]) -> bool:
-    """Whether its numbers are one statistic of the samples, as a formula dragged along gives."""
-    own = read_cells(as_array(row)).values
-    table = np.array([read_cells(as_array(column)).values for column in zip(*samples, strict=True)])
+def is_statistic(row: Row, header: Row, samples: list[Row]) -> bool:
+    """Whether its analytes are one statistic of the samples, as a formula dragged along gives."""
+    analytes = [at for at, name in enumerate(header) if read_header(name)]
+    if not analytes:
+        return False
+    own = read_cells(as_array([row[at] for at in analytes])).values
+    table = np.array([read_cells(as_array([r[at] for r in samples])).values for at in analytes])
     compared = ~np.isnan(own) & (np.fmax.reduce(table, axis=1) > np.fmin.reduce(table, axis=1))
-    if compared.sum() < 3:
+    if not compared.any():
         return False
     statistics = (
         np.nansum,

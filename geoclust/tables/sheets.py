@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from ..analysis.table import Table, texts
 from ..arrays import Integers
 from ..chemistry.cells import as_array
-from ..chemistry.companions import qualifies
+from ..chemistry.companions import is_named_as_companion, qualifies
+from ..chemistry.coordinates import axis_of
 from ..chemistry.headers import lacks_concentration_unit, read_header
+from ..chemistry.units import plain
 from ..errors import InputError
 from ..formats.names import unused_name
 from ..language import _, listing
 from .columns import as_text, cells_of, whole_if_possible
 from .ids import match
-from .roles import ID_NAME
+from .roles import ID_NAME, SAMPLE_ROLES, role_of
 
 # Measured at the well, and often copied to every sheet of one campaign.
 _FIELD_READINGS = {"ph", "ec", "tds", "do", "turbidity"}
@@ -54,13 +56,37 @@ def combine_sheets(sheets: dict[str, Table], on: str | None) -> tuple[Table, lis
 
 
 def belong_together(tables: list[Table], on: str | None) -> bool:
-    """Whether they have different analytes, and ids that mostly match."""
-    if any(_repeats(*pair) is not False for pair in combinations(tables, 2)):
+    """Whether they clearly hold different analyses of the same samples."""
+    if not all(_analytes(table) - _FIELD_READINGS for table in tables):
         return False
-    return all(
-        2 * (match(tables[0], table, on, "", range(table.size)).rows >= 0).sum() > table.size
-        for table in tables[1:]
-    )
+    pairs = combinations(tables, 2)
+    return all(_repeats(*pair) is False and _have_the_same_samples(*pair, on) for pair in pairs)
+
+
+def _have_the_same_samples(first: Table, second: Table, on: str | None) -> bool:
+    """Most ids match, and no date, place or reading that both give tells the rows apart."""
+    found = match(first, second, on, "", range(second.size))
+    rows = np.flatnonzero(found.rows >= 0)
+    theirs = {_meaning(name): name for name in second if name != found.right}
+    for name in first:
+        if name != found.left and (other := theirs.get(meaning := _meaning(name))) and meaning:
+            cells = cells_of(first[name][rows]), cells_of(second[other][found.rows[rows]])
+            if any(a != b and None not in (a, b) for a, b in zip(*cells, strict=True)):
+                return False
+    return 2 * len(rows) > second.size
+
+
+def _meaning(name: str) -> str | None:
+    """Of a column that is about the sample, and so must agree between sheets."""
+    if header := read_header(name):
+        return header.analyte.key
+    if (role := role_of(name)) in SAMPLE_ROLES:
+        return role
+    return axis_of(name) or (None if is_named_as_companion(name) else plain(name))
+
+
+def _analytes(table: Table) -> set[str]:
+    return {header.analyte.key for name in table if (header := read_header(name))}
 
 
 def _picked(column: NDArray[Any], rows: Integers) -> NDArray[Any]:
@@ -100,9 +126,7 @@ def _are_campaigns(sheets: dict[str, Table]) -> bool:
 
 def _repeats(*tables: Table) -> bool | None:
     """Whether two sheets measure the same things; None if that is unclear."""
-    first, second = (
-        {header.analyte.key for name in table if (header := read_header(name))} for table in tables
-    )
+    first, second = map(_analytes, tables)
     if not first and not second:
         first, second = (set(table) for table in tables)
         return 4 * len(first & second) > 3 * len(first)

@@ -1,6 +1,6 @@
 """The kind, label and help of every option. Names and defaults are in the functions' signatures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -308,15 +308,16 @@ def parse_pairs(items: Iterable[str]) -> dict[str, str]:
     >>> parse_pairs(["As=ug/L,Fe=ug/L", "Calcium, wf=mg/L"])
     {'As': 'ug/L', 'Fe': 'ug/L', 'Calcium, wf': 'mg/L'}
     """
-    pairs = {}
-    for item in items:
-        parts = split_list(item)
-        for part in parts if all("=" in part for part in parts) else [item]:
-            name, _equals, value = part.rpartition("=")
-            if not name.strip():
-                raise InputError(_('"{text}" should look like COLUMN=VALUE.', text=part))
-            pairs[name.strip()] = value.strip()
-    return pairs
+    return dict(pair for item in items for pair in split_pairs(item))
+
+
+def split_pairs(item: str) -> Iterator[tuple[str, str]]:
+    parts = split_list(item)
+    for part in parts if all("=" in part for part in parts) else [item]:
+        name, _equals, value = part.rpartition("=")
+        if not name.strip():
+            raise InputError(_('"{text}" should look like COLUMN=VALUE.', text=part))
+        yield name.strip(), value.strip()
 
 
 def parse_weights(text: str) -> str | list[float] | dict[str, float]:

@@ -103,3 +103,12 @@ def namesakes(ids: Labels, wells: Integers, placed: Mask) -> list[str]:
         "Ids at places over 100 m apart count as several wells: {ids}.", ids=listing(shared, 8)
     )
     return [note] if shared else []
+
+
+def unmapped_failures(labels: Labels, placed: Mask) -> list[str]:
+    if labels.standard is None or labels.standard.passing is None:
+        return []
+    grades = np.ma.filled(labels.column(labels.codes[~placed]), 0)
+    count = (grades > labels.standard.passing).sum()
+    note = _("Failing samples that have no position, and are not on the map: {count}.", count=count)
+    return [note] if count else []

@@ -17,6 +17,8 @@ class Features(Table):
         #: The wells' label, whose colours the polygons take.
         self.labels = labels
         self.wells = wells
+        #: Whether the polygons say nothing about the water between the wells.
+        self.is_no_guide = False
 
     def relabelled(self, field: str) -> "Features":
         """The same polygons, with their label under another name."""
@@ -24,7 +26,7 @@ class Features(Table):
         name = self.name.removesuffix(old) + field
         renamed = Features(name, self.shapes, replace(self.labels, field=field), self.wells)
         renamed.update((field if key == old else key, values) for key, values in self.items())
-        renamed.attrs = self.attrs
+        renamed.attrs, renamed.is_no_guide = self.attrs, self.is_no_guide
         return renamed
 
     @property

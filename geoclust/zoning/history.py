@@ -1,13 +1,16 @@
 """Each well's class over time."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from ..analysis.labels import Labels, read_labels
 from ..analysis.table import Table, texts
+from ..arrays import Integers
 from ..chemistry.dates import read_dates
 from ..chemistry.survey import Survey, TableLike, understand
 from ..errors import InputError
-from .ground import Ground, ground_of
+from .ground import ground_of
 from .plane import Plane
 from .sites import distinct_wells
 
@@ -25,20 +28,17 @@ def class_history(table: TableLike, by: str, *, well_id: str, date: str) -> Tabl
     """
     survey = understand(table)
     labels, ids = read_labels(survey, by), read_labels(survey, well_id, most=np.inf)
-    try:
-        ground = ground_of(table)
-    except InputError:
-        ground = None
-    return history_of(survey, labels, ids, date, ground)
+    wells = ids.codes
+    # Without usable positions, the ids alone tell the wells apart.
+    with suppress(InputError):
+        if (ground := ground_of(table)).placed.any():
+            plane = Plane(ground, ground.points[ground.placed])
+            wells = distinct_wells(wells, plane.forward(ground.points))
+    return history_of(survey, labels, ids, wells, date)
 
 
-def history_of(
-    survey: Survey, labels: Labels, ids: Labels, date: str, ground: Ground | None
-) -> Table:
-    wells, dates = ids.codes, read_dates(date, survey[date])
-    if ground is not None and ground.placed.any():
-        plane = Plane(ground, ground.points[ground.placed])
-        wells = distinct_wells(wells, plane.forward(ground.points))
+def history_of(survey: Survey, labels: Labels, ids: Labels, wells: Integers, date: str) -> Table:
+    dates = read_dates(date, survey[date])
     rows = np.flatnonzero((labels.codes >= 0) & (wells >= 0) & ~np.isnat(dates))
     rows = rows[np.lexsort((labels.codes[rows], dates[rows], wells[rows], ids.codes[rows]))]
     continues = np.diff(wells[rows], prepend=-1) == 0

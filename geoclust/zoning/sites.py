@@ -29,7 +29,8 @@ def distinct_wells(ids: Integers, points: Matrix) -> Integers:
     placed, homes = np.isfinite(points.sum(axis=1)), np.zeros((ids.max() + 2, 2))
     homes[ids[placed][::-1]] = points[placed][::-1]
     keys = np.column_stack([np.where(placed[:, None], points, homes[ids]), ids * 2 * _SAME_WELL])
-    distinct, of_row = np.unique(keys, axis=0, return_inverse=True)
+    # Rounding keeps a well with thousands of readings of its position from making all their pairs.
+    distinct, of_row = np.unique(keys.round(-1), axis=0, return_inverse=True)
     close = cKDTree(distinct).query_pairs(_SAME_WELL, output_type="ndarray")
     return np.where(ids < 0, -1, components(close, len(distinct))[of_row.ravel()])
 

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..language import N_, _
 from ..record import KEY, Run, new_record
 from ..version import __version__
-from .description import describe, namesakes, remarks
+from .description import describe, namesakes, remarks, unmapped_failures
 from .features import Features
 from .ground import Ground, ground_of
 from .history import history_of
@@ -38,8 +38,7 @@ class Zones:
 
     @property
     def is_no_guide(self) -> bool:
-        """Whether the map says nothing about the water between the wells."""
-        return bool(self.agreement <= self.baseline < 1)
+        return self.features.is_no_guide
 
     def outline(self) -> Table:
         """The zones without their chemistry."""
@@ -210,7 +209,9 @@ def zones_of(
     baseline = (
         sum(int(np.bincount(classes, minlength=1).max()) for classes, _right in judged) / count
     )
+    features.is_no_guide = bool(agreement <= baseline < 1)
     notes = remarks(options, rule, parts, placed, usable)
+    notes += unmapped_failures(labels, placed)
     if ids is not None and wells is not None:
         notes += namesakes(ids, wells, placed)
     if ground.crs is None:
@@ -234,7 +235,7 @@ def zones_of(
     )
     features.attrs[KEY] = new_record([run])
     history = None
-    if options.date and ids is not None:
-        history = history_of(survey, labels, ids, options.date, ground)
+    if options.date and ids is not None and wells is not None:
+        history = history_of(survey, labels, ids, wells, options.date)
         history.attrs = features.attrs
     return Zones(features, agreement, baseline, history, tuple(notes))

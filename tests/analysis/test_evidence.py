@@ -76,7 +76,7 @@ def test_real_clusters_are_stable_and_a_split_of_one_is_not():
     whole = split.sizes == 80
     assert (split.evidence.stability[whole] > split.evidence.stability[~whole].max()).all()
     assert split.evidence.confidence[~whole[split.leaf_labels - 1]].mean() < 0.8
-    assert "break up under resampling" in repr(split)
+    assert "Resampling breaks up cluster" in repr(split)
 
 
 def test_a_well_between_two_clusters_has_the_lowest_confidence():

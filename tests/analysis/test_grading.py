@@ -320,3 +320,30 @@ def test_bare_headers_in_doubt_are_named_together():
 @pytest.mark.parametrize("name", ["GB14848", "GB/T 14848", "gb 14848-2017"])
 def test_the_default_standard_as_people_write_it(name):
     assert gc.load_standard(name).name == "GB/T 14848-2017"
+
+
+@pytest.mark.parametrize(
+    ("named", "other"),
+    [("Fe dissolved (mg/L)", "Fe total (mg/L)"), ("NO3", "NO3-N"), ("TH", "Ca")],
+)
+def test_a_column_that_was_not_named_has_no_vote_through_its_analyte(named, other):
+    table = {named: [0.05 if "Fe" in named else 8], other: [900]}
+    quality = gc.grey_grade(table, [named], units={other: "mg/L"})
+    assert (quality.grey[0], quality.std_grade[0], quality.labels[0]) == (1, 5, 5)
+
+
+def test_brackish_water_is_named_where_the_standard_does_not_limit_salt():
+    table = {"F": [0.5, 0.5, 9], "EC (mS/cm)": [0.4, 11, 11]}
+    assert gc.grey_grade(table, standard="who-2022").caution.tolist() == [
+        None,
+        "passes, but is brackish",
+        None,
+    ]
+    assert not gc.grey_grade(table).caution.any()
+
+
+def test_a_sheet_that_another_reader_has_spoilt_points_to_read_wells():
+    unnamed = {f"Field{at}": ["Cl", "mg/L", "9"] for at in (1, 2, 3)}
+    for table in (unnamed, {"NO3": ["(mg/L)", "1.5"]}):
+        with pytest.raises(gc.InputError, match="read_wells"):
+            gc.grey_grade(table)

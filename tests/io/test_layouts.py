@@ -78,6 +78,11 @@ def book(tmp_path):
             ["A", "B"],
         ),
         ("Well,lon,lat,Cl|A,110,30,1|B,111,31,2|Max,111,31,9", "Well", ["A", "B", "Max"]),
+        (
+            "Well,lon,lat,pH,F|MA,110.1,30.1,7.1,0.5|SD,110.2,30.2,7.2,3.5|TX,110.3,30.3,7.3,0.4",
+            "Well",
+            ["MA", "SD", "TX"],
+        ),
         ("Well,Date,Cl|City limits,,1|Max,2024-03-01,2", "Well", ["City limits", "Max"]),
         ("水质类别,井号,氯化物|III类,A,200|V类,B,900", "井号", ["A", "B"]),
         ("Well,Cl,Na,Remark|W1,1,1,|W3,,,dry: no sample", "Well", ["W1", "W3"]),
@@ -200,3 +205,17 @@ def test_a_sign_that_only_the_number_format_shows(tmp_path):
     workbook.save(tmp_path / "lab.xlsx")
     cells = gc.read_wells(tmp_path / "lab.xlsx")["As (mg/L)"].tolist()
     assert cells == ["<0.05", "<0.05", ">0.05", "0.05", "0.05"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Well,lon,lat,Cl|W1,110,30,1", "Well,Longitude,Latitude,As|W1,100,35,0.2"),
+        ("Well,Date,Cl|W1,2015-01-01,1", "Well,Sampled on,As|W1,2024-01-01,0.2"),
+        ("Lab No,Borehole,Cl|L1,North,1", "Lab No,Borehole,As|L1,South,0.2"),
+        ("Well,pH,TDS|W1,7.1,300", "Well,pH,TDS,Cl|W1,7.4,500,9"),
+    ],
+)
+def test_sheets_that_contradict_each_other_are_not_joined_unasked(book, first, second):
+    with pytest.raises(gc.InputError, match="Name one or more"):
+        gc.read_wells(book(first=first, second=second))

@@ -27,7 +27,7 @@ def data(shared):
         ("hindon/analysed_dataset_v1_noremarks.csv", [], 53),
         ("idaho/inl_samples_wide.csv", ["--crs", "EPSG:4269"], 3074),
         ("idaho/inl_long.csv", [], 1125),
-        ("kwale/samples.xlsx", ["--sheet", MARCH, "--crs", "EPSG:21037"], 76),
+        ("kwale/samples.xlsx", ["--sheet", "march", "--crs", "EPSG:21037"], 76),
         ("kwale/samples.xlsx", ["--sheet", MARCH, "--sheet", JUNE, "--crs", "EPSG:21037"], 157),
         ("kwale/samples.xlsx", ["--sheet", "Selected points sampled weekly"], 24),
         ("semarang/data_smg.csv", ["--crs", "EPSG:32749"], 58),

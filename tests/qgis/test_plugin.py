@@ -292,3 +292,15 @@ def test_a_workbooks_merged_cells_and_shown_signs(qgis, tmp_path):
     assert done.returncode == 0, done.stderr
     expected = {"Well": ["A", "A"], "As (ug/L)": ["<20", "4"], "Pb (ug/L)": [3, 5]}
     assert gpd.read_file(output).to_dict("list") == expected
+
+
+def test_a_sheets_layer_gains_its_merged_positions(qgis, tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["Well", "lon", "lat", "As (ug/L)"], ["A", 114.1, 36.1, 1], [None] * 3 + [60]):
+        workbook.active.append(row)
+    for letter in "ABC":
+        workbook.active.merge_cells(f"{letter}2:{letter}3")
+    workbook.save(path := tmp_path / "lab.xlsx")
+    given = [f"INPUT={path}", f"OUTPUT={tmp_path / 'wells.gpkg'}"]
+    qgis.run("qgis_process", "run", "geoclust:grade", "--", *given).check_returncode()
+    assert gpd.read_file(tmp_path / "wells.gpkg", layer="wells").geometry.x.tolist() == [114.1] * 2

@@ -122,3 +122,24 @@ def test_a_map_that_is_no_guide_gives_no_failing_area_and_says_so(tmp_path):
         ]
     with pytest.raises(gc.InputError, match=r"result of gc\.run"):
         gc.write_report(tmp_path / "other.html", study.grades)
+
+
+def test_failures_off_the_map_are_told_and_the_farthest_past_its_limit_comes_first(tmp_path):
+    points = [None, *gpd.points_from_xy([114.1, 114.1, 114.3], [36.1, 36.1, 36.2])]
+    fields = {
+        "date": ["2020-01-0" + day for day in "1234"],
+        "site": [7, 8, 8, 9],
+        "As_ugL": [12, 90, 1, 2],
+        "F": [1, 0.2, 0.3, 0.5],
+    }
+    wells = gpd.GeoDataFrame(fields, geometry=points, crs=4326)
+    gc.write_report(tmp_path / "out.html", gc.run(wells, standard="who-2022"))
+    page = text_of(tmp_path / "out.html")
+    findings = page.partition("</ul>")[0]
+    assert "are not on the map: 1." in findings
+    assert "the map shows the worst" in findings
+    assert re.findall(r"<td>(\d)</td><td>failing</td><td>As</td><td>([\d.]+)<", page) == [
+        ("8", "9"),
+        ("7", "1.2"),
+    ]
+    assert "<td>0.012 – 0.09</td>" in page

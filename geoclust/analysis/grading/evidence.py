@@ -56,6 +56,10 @@ class Evidence:
     readings: list[tuple[Reading, Mask]]
 
     @property
+    def name(self) -> str:
+        return self.limits.name if self.limits else f"[{self.columns[0].name}]"
+
+    @property
     def columns(self) -> list[Column]:
         return [column for reading, _wells in self.readings for column in reading.columns]
 

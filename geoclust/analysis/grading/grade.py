@@ -1,6 +1,5 @@
 """Quality grades by grey clustering (灰色聚类), with the standard's veto."""
 
-from dataclasses import replace
 from os import PathLike
 from typing import TypeAlias
 
@@ -85,9 +84,17 @@ def grey_grade(
     rules = _rules(standard, points)
     offered, voters = _offered_columns(survey, columns, rules, points)
 
-    evidence = gather(survey, offered, rules, below_detection, list(points))
-    indicators = [_indicator(each, points, voters) for each in evidence]
-    if not any(indicator.votes for indicator in indicators):
+    def weigh_up(offered: list[Column]) -> tuple[list[Evidence], list[Evidence]]:
+        """For the standard's class, and for the grey one."""
+        evidence = gather(survey, offered, rules, below_detection, list(points))
+        if len(voters) == len(offered):
+            return evidence, evidence
+        return evidence, gather(
+            survey, offered[: len(voters)], rules, below_detection, list(points)
+        )
+
+    evidence, voting = weigh_up(offered)
+    if not voting:
         raise NothingToGrade(
             remarks.nothing_to_grade(survey.keys() if columns is None else voters, rules)
         )
@@ -98,41 +105,35 @@ def grey_grade(
     if rules.limits:
         require_clear_units(used)
 
+    own_weights: dict[str, float] = {}
     if not isinstance(weights, str):
-        mains = [next((c.name for c in each.columns if c.name in voters), "") for each in evidence]
-        weighed = survey.named(name for name in voters if name in mains)
+        mains = {each.columns[0].name for each in voting}
+        weighed = [column for column in used if column.name in mains]
         numbers = column_weights(survey, weighed, weights, default=None).tolist()
         weights = dict(zip((column.name for column in weighed), numbers, strict=True))
-        indicators = [
-            replace(indicator, weight=weights.get(main))
-            for indicator, main in zip(indicators, mains, strict=True)
-        ]
-    weighting = weights if isinstance(weights, str) else "fixed"
-    judge = Judge(rules, indicators, whitenization, weighting, bool(dimensionless))
-    _require_weighable(judge, evidence)
-    values: list[Vector] = [each.values for each in evidence]
-    verdict = judge.verdict(values)
+        own_weights = {each.name: weights[each.columns[0].name] for each in voting}
 
+    def judge_of(evidence: list[Evidence]) -> Judge:
+        indicators = [_indicator(each, points, own_weights.get(each.name)) for each in evidence]
+        weighting = weights if isinstance(weights, str) else "fixed"
+        return Judge(rules, indicators, whitenization, weighting, bool(dimensionless))
+
+    _require_weighable(judge_of(voting), voting)
+    judge, (values, ballots) = judge_of(evidence), _values(evidence, voting)
+    verdict = judge.verdict(values, ballots)
     if any(column.basis_is_open for column in used):
-        as_nitrogen = [column.as_nitrogen() for column in offered]
-        other = gather(survey, as_nitrogen, rules, below_detection, list(points))
-        other_judge = replace(
-            judge,
-            indicators=[
-                replace(_indicator(each, points, voters), weight=indicator.weight)
-                for each, indicator in zip(other, indicators, strict=True)
-            ],
-        )
-        _require_same_classes(used, verdict, other_judge.verdict([each.values for each in other]))
+        other = weigh_up([column.as_nitrogen() for column in offered])
+        _require_same_classes(used, verdict, judge_of(other[0]).verdict(*_values(*other)))
 
     return Grades(
         labels=verdict.grade,
         verdict=verdict,
         limiting=remarks.limiting(evidence, verdict),
-        caution=remarks.cautions(evidence, verdict, rules),
+        caution=remarks.cautions(survey, evidence, verdict, rules),
         left_out=survey.with_imbalance(remarks.left_out(verdict)),
         judge=judge,
         values=values,
+        ballots=ballots,
         source={column.name: column.raw for column in used},
         notes=tuple(remarks.notes(survey, offered, used, evidence, verdict, rules)),
         settings={
@@ -180,7 +181,7 @@ def _rules(standard: StandardLike | None, points: dict[str, Matrix]) -> Standard
 def _offered_columns(
     survey: Survey, columns: Columns, rules: Standard, points: dict[str, Matrix]
 ) -> tuple[list[Column], list[str]]:
-    """All that may have a limit, and the names of those that vote."""
+    """All that may have a limit, and the names of the first ones, which vote."""
     by_name = [survey.find(limits.name) for limits in rules.limits if limits.header is None]
     known = [*points, *(column.name for column in survey.recognised), *filter(None, by_name)]
     named = survey.named(columns) if columns is not None else map(survey.column, known)
@@ -199,23 +200,26 @@ def _offered_columns(
     return [survey.column(name) for name in dict.fromkeys([*voters, *known])], voters
 
 
-def _indicator(evidence: Evidence, points: dict[str, Matrix], voters: list[str]) -> Indicator:
-    # Calcium that was named votes as calcium, and not as the hardness that it is a part of.
-    votes = any(
-        all(column.name in voters for column in reading.columns)
-        and (reading.is_direct or wells.any())
-        for reading, wells in evidence.readings
-    ) or all(column.name in voters for column in evidence.columns)
+def _values(
+    evidence: list[Evidence], voting: list[Evidence]
+) -> tuple[list[Vector], list[Vector] | None]:
+    values = [each.values for each in evidence]
+    if voting is evidence:
+        return values, None
+    ballots, blank = {each.name: each.values for each in voting}, np.full(len(values[0]), np.nan)
+    return values, [ballots.get(each.name, blank) for each in evidence]
+
+
+def _indicator(evidence: Evidence, points: dict[str, Matrix], weight: float | None) -> Indicator:
     for reading, _wells in evidence.readings:
         if reading.is_direct and (name := reading.columns[0].name) in points:
-            return Indicator(evidence.limits, points[name] * reading.factor, votes=votes)
-    return Indicator(evidence.limits, votes=votes)
+            return Indicator(evidence.limits, points[name] * reading.factor, weight)
+    return Indicator(evidence.limits, weight=weight)
 
 
 def _require_weighable(judge: Judge, evidence: list[Evidence]) -> None:
     by_thresholds = judge.weighting in ("limits", "inverse")
-    voting = [pair for pair in zip(judge.indicators, evidence, strict=True) if pair[0].votes]
-    for indicator, _evidence in voting:
+    for indicator in judge.indicators:
         own = indicator.turning_points
         if (judge.weighting == "exceedance" and indicator.limits is None) or (
             by_thresholds and own is not None and turning_point_thresholds(own).min() <= 0
@@ -228,7 +232,7 @@ def _require_weighable(judge: Judge, evidence: list[Evidence]) -> None:
                 ),
                 weights="equal",
             )
-    headers = (e.limits.header if e.limits else e.columns[0].header for _i, e in voting)
+    headers = (e.limits.header if e.limits else e.columns[0].header for e in evidence)
     units = {(header.unit or header.analyte.unit).name for header in headers if header}
     if by_thresholds and not judge.dimensionless and len(units) > 1:
         raise InputError(

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...arrays import Integers, Matrix, Texts, Vector
+from ...arrays import Integers, Mask, Matrix, Texts, Vector
 from ...language import _
 from ...methods.groups import group_medians
 from ...standards.standard import Standard
@@ -25,7 +25,9 @@ class Grades(Result):
     limiting: Texts
     caution: Texts
     judge: Judge
-    values: list[Vector]  #: what the judge was given
+    #: What the judge was given.
+    values: list[Vector]
+    ballots: list[Vector] | None
 
     @property
     def standard(self) -> Standard:
@@ -93,20 +95,8 @@ class Grades(Result):
         """Each cluster's grade, from its medians, and the share of its graded wells that fail."""
         member = labels > 0
         classes = labels[member] - 1
-        # A few wells' values, often measured because they were suspect, are no cluster's median.
-        medians = [
-            np.where(
-                2 * np.bincount(classes, weights=~np.isnan(values[member])) >= np.bincount(classes),
-                group_medians(classes, values[member]),
-                np.nan,
-            )
-            for values in self.values
-        ]
-        snapped = [
-            indicator.limits.snap(median) if indicator.limits else median
-            for indicator, median in zip(self.judge.indicators, medians, strict=True)
-        ]
-        verdict = self.judge.verdict(snapped)
+        ballots = self.ballots and self._medians(self.ballots, member, classes)
+        verdict = self.judge.verdict(self._medians(self.values, member, classes), ballots)
         table = Table(grade=nullable(verdict.grade))
         if self.standard.limits:
             table["std_grade"] = nullable(verdict.std_grade)
@@ -116,3 +106,14 @@ class Grades(Result):
             failing = np.bincount(classes, weights=grades > self.standard.passing)
             table["failing"] = failing / np.where(graded > 0, graded, np.nan)
         return table
+
+    def _medians(self, columns: list[Vector], member: Mask, classes: Integers) -> list[Vector]:
+        medians = []
+        for indicator, values in zip(self.judge.indicators, columns, strict=True):
+            median = group_medians(classes, values[member])
+            # A few wells' values, often measured because they were suspect, are no median.
+            median[2 * np.bincount(classes, ~np.isnan(values[member])) < np.bincount(classes)] = (
+                np.nan
+            )
+            medians.append(indicator.limits.snap(median) if indicator.limits else median)
+        return medians

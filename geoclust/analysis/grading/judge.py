@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,6 @@ class Indicator:
     limits: Limits | None
     turning_points: Matrix | None = None
     weight: float | None = None  #: the user's own
-    votes: bool = True  #: in the grey class; the standard's class takes every indicator
 
 
 class _Side(NamedTuple):
@@ -51,14 +51,19 @@ class Judge:
     weighting: str
     dimensionless: bool
 
-    def verdict(self, values: list[Vector]) -> Verdict:
-        """``values`` holds a vector per indicator, with NaN where a well has none."""
+    def verdict(self, values: list[Vector], ballots: list[Vector] | None = None) -> Verdict:
+        """Each holds a vector per indicator, with NaN where a well has none.
+
+        ``values`` set the standard's class, and the grey one too unless there are ``ballots``.
+        """
         size = len(values[0])
-        pairs = list(zip(self.indicators, values, strict=True))
-        votes = (vote for each, x in pairs if each.votes for vote in self._votes(each, x))
+        voting = zip(self.indicators, ballots or values, strict=True)
+        votes = (
+            vote for each, x in voting if not np.isnan(x).all() for vote in self._votes(each, x)
+        )
         sigma = grey.coefficients(votes, (len(self.standard.classes), size))
         n_used, worst = np.zeros(size, dtype=np.int64), np.zeros(size, dtype=np.int64)
-        for indicator, x in pairs:
+        for indicator, x in zip(self.indicators, values, strict=True):
             n_used += ~np.isnan(x)
             if indicator.limits is not None:
                 worst = np.maximum(worst, indicator.limits.classify(x))
@@ -70,6 +75,15 @@ class Judge:
         if passing is not None:
             grade = np.where((worst > passing) | ~voted, worst, np.minimum(winner, passing))
         return Verdict(grade, winner, worst, sigma, margin, n_used)
+
+    def exceedance(self, values: list[Vector]) -> Vector:
+        """How many times its pass limit each well's worst indicator is."""
+        ratios = (
+            _exceedance(each.limits, self.standard.pass_index(each.limits), x)
+            for each, x in zip(self.indicators, values, strict=True)
+            if each.limits
+        )
+        return reduce(np.fmax, ratios, np.zeros(len(values[0])))
 
     def _votes(self, indicator: Indicator, x: Vector) -> Iterator[tuple[Integers, Matrix, Matrix]]:
         points, limits = indicator.turning_points, indicator.limits

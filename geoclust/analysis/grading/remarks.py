@@ -14,6 +14,9 @@ from ..result import name_flags
 from .evidence import Evidence
 from .judge import Verdict
 
+# In mg/L and µS/cm. WHO, for one, sets no limit on salt.
+_BRACKISH = {"tds": 1000, "ec": 2000, "cl": 600}
+
 
 def limiting(evidence: list[Evidence], verdict: Verdict) -> Texts:
     """The indicators that set the standard's class. Nothing limits a well in the best class."""
@@ -34,12 +37,14 @@ def left_out(verdict: Verdict) -> Texts:
     return name_flags(flags, len(verdict.grade), "".join)
 
 
-def cautions(evidence: list[Evidence], verdict: Verdict, standard: Standard) -> Texts:
-    return name_flags(_cautions(evidence, verdict, standard), len(verdict.grade), "; ".join)
+def cautions(
+    survey: Survey, evidence: list[Evidence], verdict: Verdict, standard: Standard
+) -> Texts:
+    return name_flags(_cautions(survey, evidence, verdict, standard), len(verdict.grade), "; ".join)
 
 
 def _cautions(
-    evidence: list[Evidence], verdict: Verdict, standard: Standard
+    survey: Survey, evidence: list[Evidence], verdict: Verdict, standard: Standard
 ) -> Iterator[tuple[str, Mask]]:
     passing = standard.passing or 0
     passes = (verdict.grade > 0) & (verdict.grade <= passing)
@@ -61,6 +66,11 @@ def _cautions(
     if passes.any():
         usual = np.median(verdict.n_used[verdict.n_used > 0])
         yield _("passes on few indicators"), passes & (2 * verdict.n_used < usual)
+    if _BRACKISH.keys().isdisjoint(limits.key for limits in standard.limits):
+        salty = np.zeros_like(passes)
+        for column in survey.recognised:
+            salty |= column.cells.values * column.factor > _BRACKISH.get(column.key or "", np.inf)
+        yield _("passes, but is brackish"), passes & salty
 
 
 def notes(
@@ -84,7 +94,7 @@ def notes(
                 "In {count} passing wells, the grey class is better than the standard's.",
                 count=lenient,
             )
-    for text, wells in _cautions(evidence, verdict, standard):
+    for text, wells in _cautions(survey, evidence, verdict, standard):
         if wells.any():
             yield _("Caution, {text}: {count} of the wells.", text=text, count=wells.sum())
     if not verdict.grade.all():

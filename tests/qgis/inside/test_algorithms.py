@@ -9,9 +9,11 @@ import pytest
 from geoclust_qgis import geoclust as gc
 from geoclust_qgis import packages
 from geoclust_qgis.geoclust.palette import cluster_colour, paler
+from osgeo import gdal, ogr
 from qgis.core import (
     QgsApplication,
     QgsFeature,
+    QgsField,
     QgsGeometry,
     QgsProcessingAlgRunnerTask,
     QgsProcessingContext,
@@ -22,13 +24,14 @@ from qgis.core import (
     QgsProcessingModelChildAlgorithm,
     QgsProcessingModelChildParameterSource,
     QgsProcessingModelOutput,
+    QgsProcessingOutputLayerDefinition,
     QgsRenderContext,
     QgsSettings,
     QgsVariantUtils,
     QgsVectorLayer,
     QgsVectorLayerJoinInfo,
 )
-from qgis.PyQt.QtCore import QEventLoop
+from qgis.PyQt.QtCore import QEventLoop, QMetaType
 
 
 def run(tool, source, feedback=None, **given):
@@ -487,3 +490,64 @@ def test_a_layer_with_one_row_per_result_is_widened():
 def test_inspecting_a_layer_with_no_chemistry():
     layer = memory_layer("None?field=name:string", [["A"]])
     assert run("inspect", layer)["OUTPUT"].featureCount() == 0
+
+
+def delimited(path, options):
+    return QgsVectorLayer(f"{path.as_uri()}?type=csv&{options}", "lab", "delimitedtext")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "options"),
+    [
+        ("井号,x,y,砷(ug/L)\n甲,1,2,0.5\n乙,2,3,60\n", "gbk", "encoding=GBK&xField=x&yField=y"),
+        ("Well As_ugL\nA 0.5\nB 60\n", "utf-8", "delimiter=%20&geomType=none"),
+        ("Well,x,y,As_ugL\nA,1,2,0.5\nB,2,3,60\nNotes: none,,,\n", "utf-8", "xField=x&yField=y"),
+        ("Well,X,Y,As_ugL\nA,36.123,114.123,0.5\nB,36.2,114.2,60\n", "utf-8", "geomType=none"),
+    ],
+)
+def test_delimited_text_that_qgis_reads_rightly_is_taken(tmp_path, text, encoding, options):
+    (path := tmp_path / "lab.csv").write_text(text, encoding=encoding)
+    assert column(run("grade", delimited(path, options))["OUTPUT"], "grade")[:2] == [1, 5]
+
+
+def test_no_field_and_no_thousand_is_lost_between_layer_and_file(tmp_path):
+    (path := tmp_path / "lab.csv").write_text("Well;Cl;SO4\nA;10,5;30\nB;20,5;1.250\n")
+    assert column(run("grade", QgsVectorLayer(str(path)))["OUTPUT"], "grade") == [1, 5]
+    filtered, computed = QgsVectorLayer(str(path)), QgsVectorLayer(str(path))
+    filtered.setSubsetString("Well = 'B'")
+    computed.addExpressionField("0.9", QgsField("Hg (mg/L)", QMetaType.Type.Double))
+    for layer in (filtered, computed):
+        with pytest.raises(QgsProcessingException, match="misses units, sheets or values"):
+            run("grade", layer)
+
+
+def test_the_sheet_that_was_picked_is_the_one_analysed(tmp_path):
+    sheets = {"first": ("Cl", 9), "second": ("Cl", 900), "own": ("zout", 300)}
+    book = gdal.GetDriverByName("XLSX").Create(path := str(tmp_path / "lab.xlsx"), 0, 0, 0)
+    for name, (header, value) in sheets.items():
+        sheet = book.CreateLayer(name)
+        sheet.CreateField(ogr.FieldDefn(header, ogr.OFTReal))
+        (row := ogr.Feature(sheet.GetLayerDefn())).SetField(0, value)
+        sheet.CreateFeature(row)
+    book.Close()
+    for choice, given, grade in (
+        ("", {}, 1),
+        ("|layerid=1", {}, 5),
+        ("|layername=own", {"ANALYTES": ["zout", "Cl"]}, 4),
+    ):
+        assert column(run("grade", QgsVectorLayer(path + choice), **given)["OUTPUT"], "grade") == [
+            grade
+        ]
+
+
+def test_zones_that_are_no_guide_say_so_in_their_name(project):
+    # Every other well along a line has the other class, so its neighbours always mislead.
+    rows, shapes = [[1 + x % 2] for x in range(8)], [f"Point({x * 100} 5)" for x in range(8)]
+    layer = memory_layer("Point?crs=EPSG:32650&field=cluster:integer", rows, shapes)
+    output = QgsProcessingOutputLayerDefinition("TEMPORARY_OUTPUT", project)
+    context, feedback = QgsProcessingContext(), QgsProcessingFeedback()
+    _results, is_done = algorithm("zones").run(
+        {"INPUT": layer, "OUTPUT": output}, context, feedback
+    )
+    names = [details.name for details in context.layersToLoadOnCompletion().values()]
+    assert (is_done, names) == (True, ["No better than guessing: Zones"])
