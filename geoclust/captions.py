@@ -116,6 +116,7 @@ _FIELDS = {
     "failing_values": N_("Failing values"),
     "times_limit": N_("Times the limit"),
     "name": N_("Name"),
+    "number": N_("Number"),
     "row": N_("Row"),
     "problem": N_("Problem"),
     "value": N_("Value"),

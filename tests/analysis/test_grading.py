@@ -336,7 +336,7 @@ def test_brackish_water_is_named_where_the_standard_does_not_limit_salt():
     table = {"F": [0.5, 0.5, 9], "EC (mS/cm)": [0.4, 11, 11]}
     assert gc.grey_grade(table, standard="who-2022").caution.tolist() == [
         None,
-        "passes, but is brackish",
+        "brackish although it passes",
         None,
     ]
     assert not gc.grey_grade(table).caution.any()

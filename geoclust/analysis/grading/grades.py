@@ -63,13 +63,13 @@ class Grades(Result):
     def summary(self) -> Table:
         """For each class, how many wells each verdict puts in it, and what limits them."""
         count = len(self.standard.classes)
-        table = Table(grade=np.arange(1, count + 1))
-        table["class"] = texts(map(self.standard.class_name, table["grade"]))
+        table = Table(number=np.arange(1, count + 1))
+        table["class"] = texts(map(self.standard.class_name, table["number"]))
         verdicts = {"by_std": self.std_grade, "by_grade": self.labels, "by_grey": self.grey}
         for name, labels in list(verdicts.items())[0 if self.standard.limits else 2 :]:
             table[name] = np.bincount(labels, minlength=count + 1)[1:]
         if self.standard.limits:
-            table["limiting"] = texts(self._commonest_limiting(k) for k in table["grade"])
+            table["limiting"] = texts(self._commonest_limiting(k) for k in table["number"])
         return table
 
     def _commonest_limiting(self, std_grade: int) -> str | None:

@@ -70,7 +70,7 @@ def _cautions(
         salty = np.zeros_like(passes)
         for column in survey.recognised:
             salty |= column.cells.values * column.factor > _BRACKISH.get(column.key or "", np.inf)
-        yield _("passes, but is brackish"), passes & salty
+        yield _("brackish although it passes"), passes & salty
 
 
 def notes(
