@@ -19,7 +19,7 @@ from geoclust.tables.grids import SUFFIXES
 from geoclust.tables.reading import read_table
 from geoclust.tools.options import READING, Option
 
-from . import importing, parameters
+from . import importing, parameters, placing
 from .algorithm import INPUT, Algorithm
 from .storage import Place
 from .wells import Wells, read_source
@@ -82,7 +82,7 @@ class ReadAlgorithm(Algorithm):
         samples = importing.from_table(table, [origin, *notes], transforms)
         if self.wells_to_join is not None:
             wells = read_source(self.wells_to_join, {}, unwatched, transforms)
-            return importing.located(samples, wells, on, self.wells_to_join.sourceName())
+            return placing.located(samples, wells, on, self.wells_to_join.sourceName())
         crs = self.parameterAsCrs(given, "CRS", context)
-        importing.place(samples, x, y, (crs.authid() or crs.toWkt()) if crs.isValid() else None)
+        placing.place(samples, x, y, (crs.authid() or crs.toWkt()) if crs.isValid() else None)
         return samples

@@ -1,24 +1,19 @@
-"""A study's findings and methods in plain words, and the tables behind them."""
+"""A study's findings in plain words."""
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
 from ..analysis.evidence import STABLE
 from ..analysis.grading.grades import Grades
 from ..analysis.labels import read_labels
-from ..analysis.table import Table, percent, printed, texts
-from ..captions import field_label
-from ..chemistry.survey import Survey
+from ..analysis.table import percent, printed
 from ..language import _, listing
-from ..methods.validity import LARGEST_RESAMPLE, RESAMPLES
 from ..study import Study
-from ..tables.roles import role_of
-from ..version import __version__
 from ..zoning.description import unmapped_failures
 from ..zoning.zones import NO_GUIDE
+from .tables import commonest_types, drivers
 
 
 def findings(study: Study) -> Iterator[str]:
@@ -103,154 +98,4 @@ def _quality(study: Study, grades: Grades) -> Iterator[str]:
         yield _(
             "Plain grey clustering would have passed {count} of the failing samples.",
             count=outvoted,
-        )
-
-
-def commonest_types(study: Study) -> list[str | None]:
-    """Each cluster's commonest Shukarev type."""
-    if study.types is None:
-        return [None] * study.clusters.n_clusters
-    names, labels = study.types.names, study.clusters.labels
-    counts = (Counter(sorted(filter(None, names[labels == k]))) for k in range(1, labels.max() + 1))
-    return [count.most_common(1)[0][0] if count else None for count in counts]
-
-
-def profiles(study: Study, most: int = 12) -> Table:
-    """The clusters' summary turned on its side, so that it fits a page."""
-    summary, grades = study.clusters.summary(), study.grades
-    rows = {
-        _("Samples"): summary["size"].tolist(),
-        _("Commonest water type"): commonest_types(study),
-    }
-    overview = study.clusters.overview()
-    for name in ("traits", "silhouette", "stability"):
-        if name in overview:
-            rows[field_label(name) or name] = [
-                round(cell, 2) if isinstance(cell, float) else cell
-                for cell in summary[name].tolist()
-            ]
-    if grades is not None:
-        names = [k and grades.standard.class_name(k) for k in summary[grades.mapped_field].tolist()]
-        rows[_("Grade of the median water")] = names
-    if "failing" in summary:
-        rows[_("Share failing")] = [
-            None if np.isnan(s) else f"{percent(s)}%" for s in summary["failing"]
-        ]
-    measured = list(summary)[-len(study.clusters.subjects.values) :]
-    rows |= {name: summary[name].tolist() for name in measured}
-    table = Table({_("Cluster"): texts(rows)})
-    for at in range(min(study.clusters.n_clusters, most)):
-        table[str(at + 1)] = texts(row[at] for row in rows.values())
-    return table
-
-
-def drivers(grades: Grades) -> Table:
-    """The indicators that fail any sample, the commonest first."""
-    passing, rows = grades.standard.passing or len(grades.standard.classes), []
-    for indicator, values in zip(grades.judge.indicators, grades.values, strict=True):
-        if (limits := indicator.limits) and len(past := values[limits.classify(values) > passing]):
-            span = " – ".join(dict.fromkeys(printed(float(x)) for x in (past.min(), past.max())))
-            rows.append((limits.name, len(past), int((~np.isnan(values)).sum()), span, str(limits)))
-    rows.sort(key=lambda row: -row[1])
-    names = ("indicator", "n_failing", "filled", "failing_values", "limits")
-    return Table((name, texts(row[at] for row in rows)) for at, name in enumerate(names))
-
-
-def failing_samples(study: Study, grades: Grades, most: int = 50) -> Table:
-    """The worst first, by their row and their id."""
-    rows = np.flatnonzero(grades.labels > (grades.standard.passing or np.inf))
-    times = grades.judge.exceedance(grades.values)
-    rows = rows[np.lexsort((-times[rows], -grades.labels[rows]))[:most]]
-    table = Table(row=rows + 1)
-    if name := study.well_id or _likely_id(study.survey):
-        table.add(name, study.survey[name][rows])
-    table.add("std_grade", texts(map(grades.standard.class_name, grades.std_grade[rows])))
-    table.add("limiting", grades.limiting[rows])
-    table.add("times_limit", times[rows].round(2))
-    return table
-
-
-def _likely_id(survey: Survey) -> str | None:
-    """A column that is named as an id, or else the first of words that mostly differ."""
-
-    def is_wordy(name: str) -> bool:
-        cells = survey[name][:200].tolist()
-        return 2 * len({c for c in cells if isinstance(c, str) and c[:1].isalpha()}) > len(cells)
-
-    named = (name for name in survey.keys() if role_of(name) in ("site", "sample"))
-    return next(chain(named, filter(is_wordy, survey.keys())), None)
-
-
-def methods(study: Study) -> Iterator[str]:
-    """Sentences that a paper's methods section can take as they are."""
-    settings = study.clusters.settings
-    yield _("The data were analysed with geoclust {version}.", version=__version__)
-    yield _(
-        "Clustering used {count} indicators ({columns}), with non-detects at half their "
-        "detection limit.",
-        count=len(settings["columns"]),
-        columns=listing(settings["columns"], most=100),
-    )
-    if settings["max_imbalance"] is not None:
-        yield _(
-            "Samples with a charge-balance error past {limit:g} % were excluded.",
-            limit=settings["max_imbalance"],
-        )
-    if settings["missing"] == "median":
-        yield _("Gaps were filled with the indicator's median.")
-    elif left_out := len(study.clusters.labels) - len(study.clusters.subjects):
-        yield _("In all, {count} samples were left out of clustering.", count=left_out)
-    if settings["logged"]:
-        yield _(
-            "Logarithms were taken where they lessened skewness ({columns}).",
-            columns=listing(settings["logged"], most=100),
-        )
-    yield _(
-        "The z-scores were clustered by Ward's method with Euclidean distance, and the tree was "
-        "cut into {count} clusters.",
-        count=study.clusters.n_clusters,
-    )
-    if study.count_was_chosen:
-        yield _("That number was chosen among the cuts into 2 to 10.")
-        yield study.clusters.evidence.reason if study.clusters.evidence else ""
-    if study.clusters.evidence is not None:
-        yield _(
-            "A cluster's stability is its mean Jaccard overlap with the likest cluster in {count} "
-            "seeded subsamples of 80 % of the samples, or at most {size}.",
-            count=RESAMPLES,
-            size=LARGEST_RESAMPLE,
-        )
-    if study.regions is not None:
-        yield _(
-            "Regions came from Ward's method, merging only clusters whose Thiessen cells touch."
-        )
-    if study.indicators is not None:
-        yield _("Indicators were grouped by average linkage on 1 − r, Pearson's correlation.")
-        yield _("A sample's score on a group is the mean z-score of its indicators.")
-    yield _(
-        "Fuzzy classes came from the maximum tree of the similarity 1 − c·d, where d is the "
-        "city-block distance of range-scaled values and c = {c:.4g}, cut at λ = {level}.",
-        c=study.fuzzy.settings["c"],
-        level=study.fuzzy.level_text,
-    )
-    if study.grades is not None:
-        standard = study.grades.standard
-        yield _("A sample's class under the standard is that of its worst indicator.")
-        yield _(
-            "Quality was also graded against {standard} by grey clustering, with trapezoidal "
-            "whitenization functions and weights from the dimensionless class limits.",
-            standard=standard.name,
-        )
-        if standard.passing is not None:
-            yield _(
-                'A sample with any indicator worse than "{name}" took the class of its '
-                "worst indicator.",
-                name=standard.class_name(standard.passing),
-            )
-    if study.types is not None:
-        yield _("Water types name the ions above 25 meq %, after Shukarev.")
-    if study.zones:
-        yield _(
-            "Zones are merged Thiessen polygons. Where samples share a place, it takes their "
-            "worst grade and their commonest cluster."
         )

@@ -12,8 +12,10 @@ from ..arrays import Progress, unwatched
 from ..captions import field_label
 from ..language import _, current_language, listing
 from ..study import Study
-from . import findings
+from . import tables
 from .figures import draw_all
+from .findings import findings
+from .methods import methods
 
 
 def report(study: Study, title: str | None = None, *, progress: Progress = unwatched) -> str:
@@ -52,20 +54,20 @@ def report(study: Study, title: str | None = None, *, progress: Progress = unwat
         language="zh-Hans" if current_language() == "zh" else "en",
         words=_words(),
         subtitle=title,
-        findings=list(findings.findings(study)),
+        findings=list(findings(study)),
         figures=figures,
-        profiles=_cells(findings.profiles(study)),
+        profiles=_cells(tables.profiles(study)),
         evidence=evidence and [evidence.reason, *evidence.notes],
         counts=evidence and _cells(evidence.counts),
         indicators=study.indicators and _cells(study.indicators.overview()),
         fuzzy=study.fuzzy.headline(),
         grades=grades and _cells(grades.summary()),
-        drivers=grades and _cells(findings.drivers(grades)),
-        failing=grades and _cells(findings.failing_samples(study, grades)),
+        drivers=grades and _cells(tables.drivers(grades)),
+        failing=grades and _cells(tables.failing_samples(study, grades)),
         areas=areas and _cells(areas),
         columns=_cells(study.inspection.table),
         notes=notes,
-        methods=("" if current_language() == "zh" else " ").join(findings.methods(study)),
+        methods=("" if current_language() == "zh" else " ").join(methods(study)),
         settings=json.dumps(settings, ensure_ascii=False, default=lambda value: value.tolist()),
     )
 

@@ -52,7 +52,8 @@ class Terrain:
     def __init__(self, points: Matrix, plane: Plane, boundary: Any, options: Options) -> None:
         self._plane, self._method = plane, options.method
         self.places, self.of_row = distinct_places(plane.forward(points))
-        self._area = tiling.surveyed_area(self.places, plane) if boundary is None else boundary
+        self._outline = tiling.surveyed_area(self.places, plane) if boundary is None else boundary
+        self._area = self._outline
         if options.max_distance is not None:
             self._area &= tiling.within_reach(self.places, options.max_distance, plane)
 
@@ -69,8 +70,8 @@ class Terrain:
         import shapely
 
         # The places carry a jitter, so one on the very edge counts as within.
-        west, _south, east, _north = self._area.bounds
-        near = self._area.buffer(1e-7 * (east - west), join_style="mitre")
+        west, _south, east, _north = self._outline.bounds
+        near = self._outline.buffer(1e-7 * (east - west), join_style="mitre")
         shapely.prepare(near)
         return shapely.intersects_xy(near, *self._plane.inverse(self.places).T)
 

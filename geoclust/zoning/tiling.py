@@ -26,7 +26,7 @@ def within_reach(sites: Matrix, metres: float, plane: Plane) -> Any:
     import shapely
 
     discs = shapely.buffer(shapely.points(sites), metres, quad_segs=16)
-    return shapely.make_valid(plane.to_layer(shapely.union_all(discs)))
+    return shapely.make_valid(shapely.transform(shapely.union_all(discs), plane.inverse))
 
 
 def box_around(area: Any, sites: Matrix, plane: Plane) -> Matrix:
@@ -72,10 +72,13 @@ def tile(borders: Borders, box: Matrix, area: Any, plane: Plane) -> dict[int, An
 
     shapely.prepare(area)
     cut = ~shapely.contains_properly(area, faces)
-    faces[cut] = shapely.intersection(faces[cut], area)
     zones = {}
     for label in np.unique(classes).tolist():
-        if len(parts := polygons_in(faces[classes == label])):
+        own = classes == label
+        # One overlay for the class, since each one has to go through all of the area's edges.
+        rest = list(faces[own & cut])
+        clipped = (shapely.union_all(rest) if len(empty) else shapely.MultiPolygon(rest)) & area
+        if len(parts := polygons_in(np.append(faces[own & ~cut], clipped))):
             zones[label] = shapely.multipolygons(parts)
             if len(empty):
                 zones[label] = shapely.multipolygons(polygons_in(shapely.union_all(parts)))

@@ -50,6 +50,11 @@ def method_jobs():
         "scikit-fuzzy",
         lambda: skfuzzy.cmeans(z_scores().T, 7, 2, 1e-4, 1000, seed=0),
     )
+    for name, job in {
+        "optimal partition": lambda: gc.optimal_partition(frame, n_clusters=7),
+        "Ward with evidence": lambda: gc.cluster_wells(frame, evidence=True),
+    }.items():
+        yield f"method: {name}, 20,000 wells", job, None, None
 
 
 def zone_jobs():
@@ -71,6 +76,12 @@ def zone_jobs():
             "geopandas",
             lambda f=labelled: by_geopandas(f, boundary),
         )
+    yield (
+        "Thiessen zones within 200 m, 50,000 wells, random labels",
+        lambda: gc.zones(labelled, "label", max_distance=200),
+        None,
+        None,
+    )
     yield (
         "smooth zones, 50,000 wells, random labels",
         lambda: gc.zones(labelled, "label", method="smooth"),
@@ -151,7 +162,7 @@ def main(wanted=""):
         if wanted in name
     ]
     if not (wanted and tables):
-        tables.append(other_rows(wanted))
+        tables.append(other_rows("" if wanted == "other" else wanted))
     for rows in tables:
         head = next(rows)
         print(f"\n| {head} |\n|---|" + "--:|" * head.count("|"))

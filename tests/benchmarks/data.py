@@ -68,7 +68,7 @@ HARD = {
 }
 
 
-def archive(size, seed=21):
+def archive(size, seed=22):
     """As an agency keeps them: in degrees, in well fields, with names, gaps and "<" cells.
 
     The water changes from patch to patch, and one well in seven is unlike its neighbours.

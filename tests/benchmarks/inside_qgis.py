@@ -48,7 +48,7 @@ def once(tool, layer, options):
     given = {each.name(): "TEMPORARY_OUTPUT" for each in outputs if each.createByDefault()}
     given |= {name.upper(): value for name, value in json.loads(options).items()}
     start = time.perf_counter()
-    processing.run(algorithm, given | {"INPUT": layer, "OUTPUT": f"qgis_{tool}.gpkg"})
+    processing.run(algorithm, given | {"INPUT": layer, "OUTPUT": "out_qgis.gpkg"})
     return time.perf_counter() - start, peak_gb()
 
 

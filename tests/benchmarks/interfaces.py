@@ -64,4 +64,6 @@ def rows(tools=TOOLS, sizes=SIZES):
                 if profile:
                     script = Path(__file__).with_name("inside_qgis.py")
                     found.append(last_line(profile.run("python", script, "once", *job)))
+                for output in folder.glob("out*"):
+                    output.unlink()
             yield " | ".join([tool, *(f"{took:.2f} / {peak:.1f}" for took, peak in found)])

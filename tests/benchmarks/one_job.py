@@ -24,7 +24,7 @@ def from_the_command_line(tool, source, options):
 
     words = [word for name, value in options.items() for word in (f"--{name}", value)]
     try:
-        main([tool, source, "-o", f"{tool}.gpkg", "--overwrite", *words])
+        main([tool, source, "-o", "out.gpkg", *words])
     except SystemExit as stop:
         if stop.code:
             raise
