@@ -1,7 +1,7 @@
 """The outputs of one run: checked against the input, written, then styled."""
 
 from collections.abc import Sequence
-from itertools import combinations, count
+from itertools import combinations
 from typing import Any
 
 from qgis.core import (
@@ -126,18 +126,8 @@ class Delivery:
 
     def finish(self, context: QgsProcessingContext) -> None:
         """The layer found here is the one that QGIS goes on to load, so it arrives styled."""
-        areas = count(1)
+        self._arrange(context)
         for where, draft in self._written.values():
-            if context.willLoadLayerOnCompletion(where):
-                # Wells go above zones, and of the zones the last written is on top.
-                is_area = draft.wkb_type == Qgis.WkbType.MultiPolygon
-                is_table = draft.wkb_type == Qgis.WkbType.NoGeometry
-                rank = 0 if is_table else next(areas) if is_area else len(self._written) + 1
-                details = context.layerToLoadOnCompletionDetails(where)
-                details.layerSortKey = rank
-                if draft.is_no_guide:
-                    details.name = _("No better than guessing: {name}", name=details.name)
-                    details.forceName = True
             layer = QgsProcessingUtils.mapLayerFromString(where, context)
             if not isinstance(layer, QgsVectorLayer):
                 continue
@@ -146,6 +136,24 @@ class Delivery:
                     layer.setFieldAlias(at, field.alias())
             storage.store_record(layer, draft.record)
             styling.style(layer, draft.styles)
+
+    def _arrange(self, context: QgsProcessingContext) -> None:
+        """Tables at the bottom of the layer tree, then zones as they were written, then wells."""
+        loaded = [
+            each for each in self._written.values() if context.willLoadLayerOnCompletion(each[0])
+        ]
+        levels = {Qgis.WkbType.NoGeometry: 0, Qgis.WkbType.MultiPolygon: 1}
+        loaded.sort(key=lambda each: levels.get(each[1].wkb_type, 2))
+        drawn = sum(draft.wkb_type != Qgis.WkbType.NoGeometry for _where, draft in loaded)
+        for rank, (where, draft) in enumerate(loaded):
+            details = context.layerToLoadOnCompletionDetails(where)
+            details.layerSortKey = rank
+            if drawn > 1:
+                # Outside a group, QGIS 3.40 stacks them the other way up.
+                details.groupName = "geoclust"
+            if draft.is_no_guide:
+                details.name = _("No better than guessing: {name}", name=details.name)
+                details.forceName = True
 
 
 def _shorten_names(draft: Draft) -> list[str]:
