@@ -1,7 +1,7 @@
 """Names for the kinds of array, and the callback, that pass between the layers."""
 
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,14 @@ Texts: TypeAlias = NDArray[np.object_]
 
 #: Told the share of the work done, from 0 to 1. It cancels the work by raising.
 Progress: TypeAlias = Callable[[float], None]
+
+_Item = TypeVar("_Item")
+
+
+def factorised(items: Sequence[_Item]) -> tuple[list[_Item], Integers]:
+    """The different items as they first come, and where each item is among them."""
+    index = {item: position for position, item in enumerate(dict.fromkeys(items))}
+    return list(index), np.fromiter(map(index.__getitem__, items), np.int64, len(items))
 
 
 def unwatched(done: float) -> None:

@@ -214,7 +214,8 @@ class Algorithm(QgsProcessingAlgorithm):
         if page:
             text = promptly(lambda tell: report(outcome, self.title, progress=tell), drawing)
             files[REPORT] = text.encode()
-        feedback.pushFormattedMessage(f"<pre>{html.escape(repr(outcome))}</pre>", repr(outcome))
+        told = repr(outcome)
+        feedback.pushFormattedMessage(f"<pre>{html.escape(told)}</pre>", told)
 
         # Nothing is created before this point, so an error or Cancel leaves no file behind.
         progress(0.7)

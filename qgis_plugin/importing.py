@@ -67,12 +67,12 @@ def as_the_core_reads(wells: Wells, file: TableFile | None) -> Wells:
     has_shapes = wells.wkb_type != Qgis.WkbType.NoGeometry
     if file:
         table, notes = read_table(file.path, [], file.encoding, None, read_workbook, file.sheet)
-        is_right = _has_the_chemistry(wells, table, file)
-        # In a workbook, merged ids and positions may be missing too.
-        if file.is_whole and not has_shapes and (file.sheet or not is_right):
-            wells = from_table(table, notes, wells.transforms)
-        elif is_right:
+        is_replaceable = file.is_whole and not has_shapes
+        # A workbook's layer may lack merged ids and positions, even with the right chemistry.
+        if not (is_replaceable and file.sheet) and _has_the_chemistry(wells, table, file):
             wells.note(notes)
+        elif is_replaceable:
+            wells = from_table(table, notes, wells.transforms)
         else:
             raise InputError(
                 _(

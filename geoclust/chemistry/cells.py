@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Mask, Vector
+from ..arrays import Integers, Mask, Vector, factorised
 from .units import plain
 
 # What a cell turned out to be.
@@ -94,7 +94,7 @@ def read_cells(raw: NDArray[Any], marks: str | None = None) -> Cells:
     values, rest = _read_plain(texts) if marks == "." else (np.zeros(len(texts)), range(len(texts)))
     kinds = np.signbit(values) * _BELOW
     # Laboratory notations repeat themselves, so each distinct one is read once.
-    distinct, positions = _distinct([texts[row] for row in rest])
+    distinct, positions = factorised([texts[row] for row in rest])
     readings = np.array([_read(text, marks) for text in distinct]).reshape(-1, 2)
     values = np.abs(values)
     values[rest], kinds[rest] = readings[positions].T
@@ -116,7 +116,7 @@ def _read_plain(texts: list[str]) -> tuple[Vector, Sequence[int]]:
 
 def read_presence(raw: NDArray[Any]) -> Cells:
     """Cells of an indicator that is either there (1) or not (0), such as odour."""
-    texts, positions = _distinct(_as_texts(raw))
+    texts, positions = factorised(_as_texts(raw))
     readings = []
     for text in map(plain, texts):
         value, kind = _read(text, ".")
@@ -162,14 +162,9 @@ def _as_texts(raw: NDArray[Any]) -> list[str]:
     return [cell if type(cell) is str else text(cell) for cell in raw.tolist()]
 
 
-def _distinct(texts: list[str]) -> tuple[list[str], NDArray[np.intp]]:
-    index = {text: position for position, text in enumerate(dict.fromkeys(texts))}
-    return list(index), np.fromiter(map(index.__getitem__, texts), np.intp, len(texts))
-
-
-def distinct_texts(raw: NDArray[Any]) -> tuple[list[str], NDArray[np.intp]]:
+def distinct_texts(raw: NDArray[Any]) -> tuple[list[str], Integers]:
     """The different cells as text, with a gap as "", and where each row is among them."""
-    texts, positions = _distinct(_as_texts(raw))
+    texts, positions = factorised(_as_texts(raw))
     return ["" if text.strip().casefold() in _MISSING else text for text in texts], positions
 
 

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..language import _, listing
 from .analytes import OPEN_BASIS
 from .column import Column
-from .headers import read_header
+from .headers import lacks_concentration_unit, read_header
 
 # An analyte whose median stays under this many mg/L is often reported in µg/L.
 _TRACE = 15
@@ -76,7 +76,7 @@ def _likelier_unit(column: Column) -> str | None:
 
 def _could_be_smaller(column: Column) -> bool:
     """A trace element with no unit, whose median would be no wonder in µg/L either."""
-    if column.header is None or column.header.unit or column.header.analyte.unit.quantity != "mass":
+    if column.header is None or not lacks_concentration_unit(column.header):
         return False
     high = column.header.analyte.plausible_median[1]
     return high <= _TRACE and _median(column) > high / 30

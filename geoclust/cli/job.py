@@ -74,7 +74,8 @@ def execute(tool: Tool, reading: dict[str, Any], given: dict[str, Any]) -> str:
         with progress_bar(_("Drawing the figures")) as progress:
             figures = draw_all(outcome, suffix, progress)
         drawn = {folder / f"{stem}.{suffix}": each.content for stem, each in figures.items()}
-        _check_files(list(drawn) * folder.exists(), overwrite)
+        if folder.exists():
+            _check_files(list(drawn), overwrite)
         files |= drawn
     if output:
         layers, notes = _layers(tool, outcome, wells, wanted, name)

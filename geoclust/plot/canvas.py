@@ -102,10 +102,11 @@ def draw_lines(ax: "Axes", paths: Matrix, **style: Any) -> None:
     """``paths`` is count × corners × 2. Thousands are drawn as a few, broken at NaN."""
     from matplotlib.collections import LineCollection
 
-    lines = list(paths)
     if crowded := len(paths) > _MOST_LINES:
         broken = np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1)
         lines = [part.reshape(-1, 2) for part in np.array_split(broken, len(paths) // 200)]
+    else:
+        lines = list(paths)
     ax.add_collection(LineCollection(lines, rasterized=crowded, **style), autolim=False)
 
 

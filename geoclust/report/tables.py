@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from ..analysis.grading.grades import Grades
-from ..analysis.table import Table, percent, printed, texts
+from ..analysis.table import Table, printed, printed_cells, texts
 from ..captions import field_label
 from ..chemistry.survey import Survey
 from ..language import _
@@ -42,7 +42,7 @@ def profiles(study: Study, most: int = 12) -> Table:
         rows[_("Grade of the median water")] = names
     if "failing" in summary:
         rows[_("Share failing")] = [
-            None if np.isnan(s) else f"{percent(s)}%" for s in summary["failing"]
+            cell or None for cell in printed_cells("failing", summary["failing"])
         ]
     measured = list(summary)[-len(study.clusters.subjects.values) :]
     rows |= {name: summary[name].tolist() for name in measured}

@@ -152,7 +152,7 @@ def _is_measured(text: _Text) -> bool:
     return 4 * sum(map(is_measurement, sample)) > len(sample) and not text.has(_LEADING_ZERO)
 
 
-def _numbers(text: _Text, marks: str) -> "NDArray[Any] | _Text":
+def _numbers(text: _Text, marks: str) -> NDArray[Any]:
     """Numbers, if every cell is one or is a gap. Otherwise text that reads rightly on its own."""
     if marks == "." and text.has_only(b"0123456789.-eE"):
         filled = [cell or "nan" for cell in text.cells] if "\n\n" in text.joined else text.cells

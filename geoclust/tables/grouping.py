@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Integers, Mask
+from ..arrays import Integers, Mask, factorised
 
 
 def known(column: NDArray[Any]) -> Mask:
@@ -20,8 +20,7 @@ def grouped(*columns: NDArray[Any]) -> Integers:
     """
     cells = [column.tolist() for column in columns]
     keys = cells[0] if len(cells) == 1 else list(zip(*cells, strict=True))
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+    return factorised(keys)[1]
 
 
 def first_rows(groups: Integers) -> Integers:

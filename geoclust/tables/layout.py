@@ -19,11 +19,11 @@ from .rows import (
     LIMIT_LABEL,
     NO_SAMPLE,
     UNIT_LABEL,
+    are_statistics,
     is_bare_unit,
     is_filled,
     is_footnote,
     is_limit_row,
-    is_statistic,
     is_surely_a_sample,
     is_unit_row,
     label_of,
@@ -134,14 +134,16 @@ def _sort_rows(rows: Lines, at: int, names: Row) -> _Parts:
             elif is_unit_row(row):
                 kind = parts.units
         # A row of units may give a date's format or the coordinates' datum.
-        if kind is not parts.samples and kind is not parts.units and row != header:
-            kind = parts.samples if is_surely_a_sample(row, names) else kind
-            doubtful += [entry] * (kind is parts.samples)
+        is_set_aside = kind is parts.others or kind is parts.limits
+        if is_set_aside and row != header and is_surely_a_sample(row, names):
+            kind = parts.samples
+            doubtful.append(entry)
         kind.append(entry)
     if 0 < len(doubtful) <= _MOST_STATISTICS and len(parts.samples) > len(doubtful):
         plain_rows = [entry[1] for entry in parts.samples if entry not in doubtful]
-        for entry in doubtful:
-            if is_statistic(entry[1], names, plain_rows):
+        verdicts = are_statistics([entry[1] for entry in doubtful], names, plain_rows)
+        for entry, is_statistic in zip(doubtful, verdicts, strict=True):
+            if is_statistic:
                 parts.samples.remove(entry)
                 parts.others.append(entry)
     return parts

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Matrix, Vector
 from ..chemistry.cells import as_array, is_measurement, is_unquantified, read_cells
 from ..chemistry.coordinates import coordinate_columns
 from ..chemistry.headers import read_header
@@ -72,13 +73,17 @@ def is_surely_a_sample(row: Row, header: Row) -> bool:
     )
 
 
-def is_statistic(row: Row, header: Row, samples: list[Row]) -> bool:
-    """Whether its analytes are one statistic of the samples, as a formula dragged along gives."""
+def are_statistics(rows: list[Row], header: Row, samples: list[Row]) -> list[bool]:
+    """Whether each row's analytes are one statistic of the samples, as a dragged formula gives."""
     analytes = [at for at, name in enumerate(header) if read_header(name)]
     if not analytes:
-        return False
-    own = read_cells(as_array([row[at] for at in analytes])).values
+        return [False] * len(rows)
     table = np.array([read_cells(as_array([r[at] for r in samples])).values for at in analytes])
+    values = (read_cells(as_array([row[at] for at in analytes])).values for row in rows)
+    return [_is_statistic(own, table) for own in values]
+
+
+def _is_statistic(own: Vector, table: Matrix) -> bool:
     compared = ~np.isnan(own) & (np.fmax.reduce(table, axis=1) > np.fmin.reduce(table, axis=1))
     if not compared.any():
         return False

@@ -72,15 +72,17 @@ def with_ids(export: Table, keys: list[str], kinds: Integers, needed: Mask) -> T
 def completed_keys(export: Table, keys: list[str], kinds: Integers) -> list[str]:
     """With the columns that show results of one kind to be of different samples."""
     keys, unclear = list(keys), []
-    rows = grouped(*(export[key] for key in keys))
-    others = [
+    candidates = [
         name
         for name in export
         if name not in keys
         and role_of(name) in (None, *SAMPLE_ROLES)
         and not _ABOUT_A_RESULT.search(plain(name))
-        and varies(export[name], rows)
     ]
+    if not candidates:
+        return keys
+    rows = grouped(*(export[key] for key in keys))
+    others = [name for name in candidates if varies(export[name], rows)]
     for name in sorted(others, key=lambda name: not _names_a_sample(name, export[name])):
         column = export[name]
         has_id = any(role_of(key) in ("sample", "site") for key in keys)

@@ -66,7 +66,9 @@ class Grades(Result):
         table = Table(number=np.arange(1, count + 1))
         table["class"] = texts(map(self.standard.class_name, table["number"]))
         verdicts = {"by_std": self.std_grade, "by_grade": self.labels, "by_grey": self.grey}
-        for name, labels in list(verdicts.items())[0 if self.standard.limits else 2 :]:
+        if not self.standard.limits:
+            verdicts = {"by_grey": self.grey}
+        for name, labels in verdicts.items():
             table[name] = np.bincount(labels, minlength=count + 1)[1:]
         if self.standard.limits:
             table["limiting"] = texts(self._commonest_limiting(k) for k in table["number"])
