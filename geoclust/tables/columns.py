@@ -25,7 +25,7 @@ _QUANTITY = re.compile(r"[(\[（%]|depth|temp|elev|level|alt|深|温|高程|水�
 _ESCAPE = re.compile(r"^'(?=[=+\-@\t\r])")
 # These search a whole column at once, in which a line break stands before and after each cell.
 _DECIMAL = r"\.(?:\d{1,2}|\d{4,})\n|\n0\.|\d{4}\."
-_THOUSANDS = r"\n([<>]? *-?[1-9]\d{0,2}(?:\.\d{3})+)(?=\n)"
+_THOUSANDS = r"\n([<>]?[ \t\xa0]*-?[1-9]\d{0,2}(?:\.\d{3})+)(?=\n)"
 _MILLIONS = r"\n[1-9]\d{0,2}(?:\.\d{3}){2}\n"
 # 1.10, 12E3 and 5J may be ids, which their numbers would not spell.
 _ID_SPELLING = r"\n\d+(?:\.\d+0|[eE]\d+|[jJ])\n"

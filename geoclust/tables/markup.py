@@ -2,11 +2,12 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 # expat loads no outside entities, and limits their expansion.
-from xml.etree.ElementTree import Element, fromstring  # nosec B405
+from xml.etree.ElementTree import Element, ParseError, fromstring  # nosec B405
 
 from .columns import as_text
 from .grids import Merge, Sheet
@@ -53,12 +54,18 @@ def _part(path: Path, name: str) -> bytes:
     """Empty in a workbook of another format."""
     if not zipfile.is_zipfile(path):
         return b""
-    with zipfile.ZipFile(path) as archive:
-        return archive.read(name) if name in archive.namelist() else b""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.read(name) if name in archive.namelist() else b""
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise OSError(error) from error
 
 
 def _parsed(content: bytes) -> Element:
-    return fromstring(content or b"<none/>")  # nosec B314
+    try:
+        return fromstring(content or b"<none/>")  # nosec B314
+    except ParseError as error:
+        raise OSError(error) from error
 
 
 def _sheets(path: Path) -> Iterator[tuple[str, bytes]]:

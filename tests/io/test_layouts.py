@@ -1,5 +1,7 @@
 """Ways of laying out a table that would give a wrong label if they were read naively."""
 
+import zipfile
+
 import geopandas as gpd
 import openpyxl
 import pytest
@@ -205,6 +207,24 @@ def test_a_sign_that_only_the_number_format_shows(tmp_path):
     workbook.save(tmp_path / "lab.xlsx")
     cells = gc.read_wells(tmp_path / "lab.xlsx")["As (mg/L)"].tolist()
     assert cells == ["<0.05", "<0.05", ">0.05", "0.05", "0.05"]
+
+
+def test_damaged_number_formats_are_refused_as_they_may_hold_signs(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["As (mg/L)"])
+    workbook.active.append([0.05])
+    workbook.save(sound := tmp_path / "sound.xlsx")
+    with zipfile.ZipFile(sound) as old, zipfile.ZipFile(tmp_path / "lab.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name) + (b"\0x" if name == "xl/styles.xml" else b""))
+    with pytest.raises(gc.InputError, match=r'lab\.xlsx" cannot be read'):
+        gc.read_wells(tmp_path / "lab.xlsx")
+
+
+@pytest.mark.parametrize("space", ["", " ", "\t", "\xa0"])
+def test_a_limit_with_a_thousands_point_among_decimal_commas(read, space):
+    wells = read(f"Well;pH;TDS|A;7,1;>{space}2.000|B;7,25;900|C;6,9;850,5")
+    assert wells["TDS"].tolist() == [f">{space}2000", "900", "850,5"]
 
 
 @pytest.mark.parametrize(
