@@ -66,6 +66,8 @@ def _title(labels: Labels, zones: Any) -> str:
     """A map that is pasted into a document must still say what it shows."""
     parts = [field_label(labels.kind) or labels.field, labels.standard and labels.standard.name]
     lines = [_(", ").join(part for part in parts if part and can_show(part))]
+    if labels.kind == "grey" and labels.standard and labels.standard.passing is not None:
+        lines.append(_("Not a map of safe water: failing wells can look clean here"))
     if isinstance(zones, Zones):
         is_no_guide = zones.is_no_guide
     else:

@@ -124,6 +124,15 @@ def test_a_map_that_is_no_guide_gives_no_failing_area_and_says_so(tmp_path):
         gc.write_report(tmp_path / "other.html", study.grades)
 
 
+def test_a_grey_map_says_that_it_hides_failing_wells():
+    chemistry = {"Cl": [10, 20], "SO4": [10, 20], "Na": [10, 20], "As (mg/L)": [0.0005, 0.2]}
+    wells = gpd.GeoDataFrame(chemistry, geometry=gpd.points_from_xy([114, 115], [36, 37]), crs=4326)
+    labelled = gc.attach(wells, gc.grey_grade(wells))
+    assert (labelled["grey"].tolist(), labelled["std_grade"].tolist()) == ([1, 1], [1, 5])
+    assert "Not a map of safe water" in gc.plot.zone_map(labelled, "grey").get_title("left")
+    assert "Not a map" not in gc.plot.zone_map(labelled, "std_grade").get_title("left")
+
+
 def test_failures_off_the_map_are_told_and_the_farthest_past_its_limit_comes_first(tmp_path):
     points = [None, *gpd.points_from_xy([114.1, 114.1, 114.3], [36.1, 36.1, 36.2])]
     fields = {
